@@ -1,0 +1,102 @@
+import type { JsonObject } from "./json.ts";
+import type { Server } from "./server.ts";
+
+/** One server as an agent's config holds it. */
+export type Entry = JsonObject;
+
+/**
+ * `jsonc-template` is JSONC in whose raw text the agent replaces `{env:…}` and `{file:…}` before parsing.
+ * In its values, `ESCAPED_BRACE` stands for a `{` that is spelled `\u007b` and so starts no replacement.
+ */
+export type Format = "json" | "jsonc" | "jsonc-template" | "toml";
+export const ESCAPED_BRACE = "\uFDD0";
+
+export type Os = "linux" | "darwin" | "windows";
+
+/** All that agb knows about one agent: data and pure functions, with no I/O. */
+export interface Adapter {
+  apiVersion: 1;
+  /** The value of an account's `agent`. */
+  id: string;
+  /** The agent's name, as its makers write it. */
+  name: string;
+  /** The name of its default target. Defaults to `id`. */
+  target?: string;
+  /** How to start it. `homeEnv` is the variable that points it at an account's home. */
+  launch?: { command: string; homeEnv?: string };
+  locate(at: Location): Layout;
+  /** The keys of an entry that agb owns. Every other key is kept as it is. */
+  ownedKeys: readonly string[];
+  /** Must give the server exactly what was declared, or say why it cannot. A reason never quotes a value. */
+  encode(server: Server, context: EntryContext): { entry: Entry } | Unsupported;
+  /** Takes any entry, however malformed, without throwing. `disabled` reports the agent's own off switch. */
+  decode(entry: Entry, context: EntryContext): { server: Server; disabled?: boolean } | Unsupported;
+}
+
+export type Unsupported = { unsupported: string };
+
+export interface Location {
+  userHome: string;
+  /** Set only for an account that has a home of its own. */
+  home?: string;
+  /** Asks for the layout inside this project instead. */
+  project?: string;
+  env: Readonly<Record<string, string>>;
+  os: Os;
+}
+
+export interface EntryContext {
+  name: string;
+  os: Os;
+  /** The parsed content of `ServersLayout.settings`, if that file exists. */
+  settings?: JsonObject;
+}
+
+/** A missing field means that the agent lacks that capability in this scope. */
+export interface Layout {
+  /** The agent's own folder. It is taken as installed when this or its servers file exists. */
+  home?: string;
+  servers?: ServersLayout;
+  skills?: SkillsLayout;
+  instructions?: string;
+  memory?: MemoryLayout;
+}
+
+export interface ServersLayout {
+  /** agb uses the first that exists, or else creates the last. */
+  files: string[];
+  /** The agent merges these too, so a server that is already in one of them is managed there. */
+  alsoReads?: string[];
+  format: Format;
+  /** The key path of the object that maps names to entries. */
+  at: string[];
+  /** A second key path at which the agent accepts entries. */
+  alsoAt?: string[];
+  /** Servers added or changed in this agent go back to the shared folder. */
+  twoWay?: boolean;
+  /** The agent guards the file with a `FILE.lock` folder, in the manner of `proper-lockfile`. */
+  lock?: boolean;
+  /** The agent cannot read the file when it starts with a byte order mark. */
+  rejectsBom?: boolean;
+  /** The agent treats names as one when this gives the same result for them. */
+  nameKey?(name: string): string;
+  /** A JSON file whose content decides how entries are written. */
+  settings?: string;
+}
+
+export interface SkillsLayout {
+  dir: string;
+  /** Other folders in which the agent finds skills. */
+  alsoReads?: string[];
+  /** The agent ignores linked folders. */
+  copy?: boolean;
+}
+
+/** Memory lives in `projectsDir/PROJECT/folder`, and `index` there lists the other files. */
+export interface MemoryLayout {
+  projectsDir: string;
+  folder: string;
+  index: string;
+  /** How many lines of the index the agent loads. */
+  indexLines: number;
+}

@@ -1,0 +1,57 @@
+// The entry shape of Claude Code, which `mcp.json` and `.mcp.json` share.
+
+import type { Entry, Unsupported } from "./adapter.ts";
+import { isObject, type Json, mapValues } from "./json.ts";
+import { formatText, parseText, type Server, textsOf } from "./server.ts";
+
+export const DIALECT_KEYS: readonly string[] = ["type", "command", "args", "env", "cwd", "url", "headers"];
+
+export function toDialect(server: Server): { entry: Entry } | Unsupported {
+  const looksLikeReference = (piece: unknown): boolean =>
+    typeof piece === "string" && parseText(piece).some((part) => typeof part !== "string");
+  if (textsOf(server).some((value) => value.some(looksLikeReference))) {
+    return { unsupported: "it holds a literal ${…}, which would be read as a variable" };
+  }
+  const fields: Entry = server.transport === "stdio"
+    ? {
+      command: formatText(server.command),
+      args: server.args.map(formatText),
+      env: mapValues(server.env, formatText),
+      ...(server.cwd && { cwd: formatText(server.cwd) }),
+    }
+    : { url: formatText(server.url), headers: mapValues(server.headers, formatText) };
+  return { entry: withoutEmpty({ type: server.transport, ...fields }) };
+}
+
+export function fromDialect(entry: Entry): { server: Server } | Unsupported {
+  const { type = "stdio", command, args = [], env = {}, cwd, url, headers = {} } = entry;
+  const read = (value: string) => parseText(value);
+  if (type === "stdio") {
+    if (typeof command !== "string" || !command) return { unsupported: 'it needs a "command", or a "type" and "url"' };
+    if (!isStringList(args)) return { unsupported: '"args" must be a list of strings' };
+    if (!isStringMap(env)) return { unsupported: '"env" must map names to strings' };
+    const folder = typeof cwd === "string" && cwd ? { cwd: read(cwd) } : {};
+    return {
+      server: { transport: type, command: read(command), args: args.map(read), env: mapValues(env, read), ...folder },
+    };
+  }
+  const transport = type === "streamable-http" ? "http" : type;
+  if (transport !== "http" && transport !== "sse") return { unsupported: '"type" must be stdio, http or sse' };
+  if (typeof url !== "string" || !url) return { unsupported: 'it needs a "url"' };
+  if (!isStringMap(headers)) return { unsupported: '"headers" must map names to strings' };
+  return { server: { transport, url: read(url), headers: mapValues(headers, read) } };
+}
+
+/** Drops empty lists and maps, which every agent treats as absent. */
+export function withoutEmpty(entry: Entry): Entry {
+  const isEmpty = (value: Json): boolean => typeof value === "object" && Object.keys(value ?? {}).length === 0;
+  return Object.fromEntries(Object.entries(entry).filter(([, value]) => !isEmpty(value)));
+}
+
+export function isStringList(value: Json | undefined): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === "string");
+}
+
+export function isStringMap(value: Json | undefined): value is Record<string, string> {
+  return isObject(value) && Object.values(value).every((item) => typeof item === "string");
+}

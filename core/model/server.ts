@@ -1,0 +1,53 @@
+/** A variable that the agent reads when it starts the server. agb never expands it while syncing. */
+export type Variable = { env: string; default?: string };
+
+/** Literal pieces and variables. No literal is empty or follows another, so equal texts are equal arrays. */
+export type Text = readonly (string | Variable)[];
+
+export type StdioServer = { transport: "stdio"; command: Text; args: Text[]; env: Record<string, Text>; cwd?: Text };
+export type RemoteServer = { transport: "http" | "sse"; url: Text; headers: Record<string, Text> };
+
+/** A forwarded variable is `env.NAME = [{ env: "NAME" }]`; a bearer token is an `Authorization` header. */
+export type Server = StdioServer | RemoteServer;
+
+const REFERENCE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** Builds a `Text`, joining neighbouring literals and dropping empty ones. */
+export function text(...pieces: (string | Variable)[]): Text {
+  const result: (string | Variable)[] = [];
+  for (const piece of pieces) {
+    if (typeof piece === "string" && typeof result.at(-1) === "string") result[result.length - 1] += piece;
+    else if (piece !== "") result.push(piece);
+  }
+  return result;
+}
+
+/** Reads `${NAME}` and `${NAME:-default}`, or another syntax whose groups are the name and the default. */
+export function parseText(source: string, reference: RegExp = REFERENCE): Text {
+  if (reference === REFERENCE && !source.includes("${")) return source ? [source] : [];
+  const pieces: (string | Variable)[] = [];
+  let end = 0;
+  for (const match of source.matchAll(reference)) {
+    const [whole, env, fallback] = match;
+    pieces.push(source.slice(end, match.index), fallback === undefined ? { env } : { env, default: fallback });
+    end = match.index + whole.length;
+  }
+  return text(...pieces, source.slice(end));
+}
+
+/** The inverse of `parseText`, for any text whose literals do not look like references. */
+export function formatText(value: Text): string {
+  return value.map((piece) =>
+    typeof piece === "string" ? piece : `\${${piece.env}${piece.default === undefined ? "" : `:-${piece.default}`}}`
+  ).join("");
+}
+
+export function textsOf(server: Server): Text[] {
+  return server.transport === "stdio"
+    ? [server.command, ...server.args, ...Object.values(server.env), ...(server.cwd ? [server.cwd] : [])]
+    : [server.url, ...Object.values(server.headers)];
+}
+
+export function variablesOf(server: Server): Variable[] {
+  return textsOf(server).flat().filter((piece) => typeof piece !== "string");
+}
