@@ -1,0 +1,120 @@
+// Codex. The quirks were observed in 0.177.4.
+
+import { join } from "@std/path";
+import type { Adapter, Entry, Layout, Location, Unsupported } from "../core/model/adapter.ts";
+import { isStringList, isStringMap, withoutEmpty } from "../core/model/claude_dialect.ts";
+import { isObject, mapValues } from "../core/model/json.ts";
+import type { RemoteServer, Server, StdioServer, Text } from "../core/model/server.ts";
+import {
+  hasDefault,
+  NO_DEFAULTS,
+  NO_SSE,
+  readFields,
+  readLiteral,
+  spellLiteral,
+  withSwitch,
+  writeFields,
+} from "./fields.ts";
+
+const LEGAL_NAME = /^[\w:@/.-]+$/;
+
+function locate({ userHome, home = join(userHome, ".codex"), project }: Location): Layout {
+  const file = project ? join(project, ".codex", "config.toml") : join(home, "config.toml");
+  const servers = { files: [file], format: "toml" as const, at: ["mcp_servers"] };
+  if (project) return { servers };
+  return {
+    home,
+    servers,
+    // `~/.agents/skills` does not move with CODEX_HOME.
+    skills: { dir: join(userHome, ".agents", "skills"), alsoReads: [join(home, "skills")] },
+    instructions: join(home, "AGENTS.md"),
+  };
+}
+
+/** The variable's name, when the text is that one variable after an optional literal prefix. */
+function soleVariable(value: Text, prefix?: string): string | undefined {
+  const [piece, ...rest] = prefix === undefined ? value : value[0] === prefix ? value.slice(1) : [];
+  return typeof piece === "object" && rest.length === 0 ? piece.env : undefined;
+}
+
+// Codex expands nothing. It can only pass a variable on under its own name.
+function encodeStdio(server: StdioServer): { entry: Entry } | Unsupported {
+  const literals: [string, Text][] = [];
+  const forwarded: string[] = [];
+  for (const [name, value] of Object.entries(server.env)) {
+    if (hasDefault(value)) return NO_DEFAULTS;
+    if (soleVariable(value) === name) forwarded.push(name);
+    else if (value.every((piece) => typeof piece === "string")) literals.push([name, value]);
+    else return { unsupported: `it only forwards a variable whole and under its own name, so it cannot set ${name}` };
+  }
+  const written = writeFields({ ...server, env: Object.fromEntries(literals) }, spellLiteral);
+  return "entry" in written ? { entry: withoutEmpty({ ...written.entry, env_vars: forwarded }) } : written;
+}
+
+function encodeHttp(server: RemoteServer): { entry: Entry } | Unsupported {
+  const url = spellLiteral(server.url, "url");
+  if (typeof url !== "string") return url;
+  const entry: Entry = { url };
+  const literals: Entry = {};
+  const variables: Entry = {};
+  for (const [name, value] of Object.entries(server.headers)) {
+    if (hasDefault(value)) return NO_DEFAULTS;
+    const token = name.toLowerCase() === "authorization" && soleVariable(value, "Bearer ");
+    const whole = soleVariable(value);
+    if (token) entry.bearer_token_env_var = token;
+    else if (whole) variables[name] = whole;
+    else if (value.every((piece) => typeof piece === "string")) literals[name] = value.join("");
+    else return { unsupported: `it cannot mix text and variables in the header ${name}` };
+  }
+  return { entry: withoutEmpty({ ...entry, http_headers: literals, env_http_headers: variables }) };
+}
+
+function decodeStdio({ command, args, env, cwd, env_vars = [] }: Entry): { server: Server } | Unsupported {
+  // An item may also be a table, `{ name = "X", source = "local" }`.
+  const names = Array.isArray(env_vars)
+    ? env_vars.map((item) => isObject(item) && item.source !== "remote" ? item.name : item)
+    : env_vars;
+  if (!isStringList(names)) return { unsupported: '"env_vars" must be a list of local variables' };
+  const decoded = readFields({ command, args, env, cwd }, readLiteral);
+  if (!("server" in decoded) || decoded.server.transport !== "stdio") return decoded;
+  const forwarded = Object.fromEntries(names.map((name) => [name, [{ env: name }]]));
+  return { server: { ...decoded.server, env: { ...forwarded, ...decoded.server.env } } };
+}
+
+function decodeHttp(entry: Entry): { server: Server } | Unsupported {
+  const { url, http_headers, env_http_headers = {}, bearer_token_env_var: token } = entry;
+  if (entry.command !== undefined) return { unsupported: 'it has both "command" and "url"' };
+  if (entry.bearer_token !== undefined) return { unsupported: 'it holds a literal "bearer_token"' };
+  if (entry.http_headers_helper !== undefined) return { unsupported: "it gets its headers by running a command" };
+  if (!isStringMap(env_http_headers)) return { unsupported: '"env_http_headers" must map names to variables' };
+  if (token !== undefined && typeof token !== "string") return { unsupported: '"bearer_token_env_var" must be a name' };
+  const decoded = readFields({ type: "http", url, headers: http_headers }, readLiteral);
+  if (!("server" in decoded) || decoded.server.transport === "stdio") return decoded;
+  const headers = { ...decoded.server.headers, ...mapValues(env_http_headers, (env): Text => [{ env }]) };
+  if (token) headers.Authorization = ["Bearer ", { env: token }];
+  return { server: { ...decoded.server, headers } };
+}
+
+/** The adapter for Codex. */
+export const codex: Adapter = {
+  apiVersion: 1,
+  id: "codex",
+  name: "Codex",
+  target: "cx",
+  launch: { command: "codex", homeEnv: "CODEX_HOME" },
+  locate,
+  ownedKeys: [
+    ...["command", "args", "env", "env_vars", "cwd"],
+    ...["url", "bearer_token_env_var", "http_headers", "env_http_headers"],
+  ],
+
+  encode(server, { name }) {
+    if (!LEGAL_NAME.test(name)) return { unsupported: "its server names hold only letters, digits and _ - . : @ /" };
+    if (server.transport === "stdio") return encodeStdio(server);
+    // Codex lists an SSE address like any other, and never connects to it.
+    return server.transport === "sse" ? NO_SSE : encodeHttp(server);
+  },
+
+  decode: (entry) =>
+    withSwitch(entry.url === undefined ? decodeStdio(entry) : decodeHttp(entry), entry.enabled === false),
+};

@@ -1,0 +1,78 @@
+// Most agents hold the same six fields and differ only in how they spell a text, so the walk over them is here.
+
+import type { Entry, Unsupported } from "../core/model/adapter.ts";
+import { fromDialect, withoutEmpty } from "../core/model/claude_dialect.ts";
+import { mapValues } from "../core/model/json.ts";
+import { formatText, type Server, type Text } from "../core/model/server.ts";
+
+export type Field = "command" | "args" | "env" | "cwd" | "url" | "headers";
+
+/** Writes one text as an agent needs it in that field. */
+export type Spell = (value: Text, field: Field) => string | Unsupported;
+
+/** Reads one string as an agent does in that field. */
+export type Read = (source: string, field: Field) => Text | Unsupported;
+
+export const NO_SSE: Unsupported = { unsupported: "it cannot connect to SSE servers" };
+export const NO_DEFAULTS: Unsupported = { unsupported: "it cannot give a variable a default" };
+
+/** The server's fields under their usual names, without empty ones, or the first refusal of `spell`. */
+export function writeFields(server: Server, spell: Spell): { entry: Entry } | Unsupported {
+  const result = convertTexts(server, spell);
+  return "unsupported" in result ? result : { entry: withoutEmpty(result.fields as Entry) };
+}
+
+/** Checks fields that have their usual names and a `type`, and reads their strings. Undefined ones are absent. */
+export function readFields(fields: Partial<Entry>, read: Read): { server: Server } | Unsupported {
+  const checked = fromDialect(fields as Entry);
+  if ("unsupported" in checked) return checked;
+  // formatText undoes the dialect's own reading exactly, which gives `read` the string as it was written.
+  const result = convertTexts(checked.server, (value, field) => read(formatText(value), field));
+  if ("unsupported" in result) return result;
+  return { server: { transport: checked.server.transport, ...result.fields } as Server };
+}
+
+/** Spells a text for a field in which the agent expands nothing. */
+export function spellLiteral(value: Text, field: Field): string | Unsupported {
+  if (value.every((piece) => typeof piece === "string")) return value.join("");
+  return { unsupported: `it does not expand variables in "${field}"` };
+}
+
+/** Reads a string from a field in which the agent expands nothing. */
+export function readLiteral(source: string): Text {
+  return source ? [source] : [];
+}
+
+/** True when one of the text's variables has a `:-default`. */
+export function hasDefault(value: Text): boolean {
+  return value.some((piece) => typeof piece !== "string" && piece.default !== undefined);
+}
+
+/** Adds the state of the agent's own off switch to a decoded server. */
+export function withSwitch(
+  decoded: { server: Server } | Unsupported,
+  disabled: boolean,
+): { server: Server; disabled?: boolean } | Unsupported {
+  return disabled && "server" in decoded ? { ...decoded, disabled } : decoded;
+}
+
+function convertTexts(
+  server: Server,
+  convert: Spell | ((value: Text, field: Field) => Text | Unsupported),
+): { fields: Partial<Record<Field, unknown>> } | Unsupported {
+  let refusal: Unsupported | undefined;
+  const to = (field: Field) => (value: Text) => {
+    const converted = convert(value, field);
+    if (typeof converted === "object" && "unsupported" in converted) refusal ??= converted;
+    return converted;
+  };
+  const fields = server.transport === "stdio"
+    ? {
+      command: to("command")(server.command),
+      args: server.args.map(to("args")),
+      env: mapValues(server.env, to("env")),
+      ...(server.cwd && { cwd: to("cwd")(server.cwd) }),
+    }
+    : { url: to("url")(server.url), headers: mapValues(server.headers, to("headers")) };
+  return refusal ?? { fields };
+}

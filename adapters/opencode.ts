@@ -1,0 +1,104 @@
+// OpenCode. The quirks were observed in 1.19.5.
+
+import { join, resolve } from "@std/path";
+import {
+  type Adapter,
+  type Entry,
+  ESCAPED_BRACE,
+  type Layout,
+  type Location,
+  type ServersLayout,
+  type Unsupported,
+} from "../core/model/adapter.ts";
+import { isStringList } from "../core/model/claude_dialect.ts";
+import { parseText, type Server, type Text } from "../core/model/server.ts";
+import { hasDefault, NO_DEFAULTS, readFields, withSwitch, writeFields } from "./fields.ts";
+
+const VARIABLE = /\{env:([A-Za-z_]\w*)\}/g;
+// Replacement runs on the raw file, so even an unclosed opener reaches to the next `}`, wherever that is.
+const OPENER = /\{(?=env:|file:)/g;
+
+function configsIn(folder: string): string[] {
+  return [join(folder, "opencode.jsonc"), join(folder, "opencode.json")];
+}
+
+/** OpenCode deep-merges every layer, even inside one entry. `layers` lists them strongest first. */
+function serversIn(files: string[], layers: string[]): ServersLayout {
+  return { files, alsoReads: layers, format: "jsonc-template", at: ["mcp"], alsoAt: ["mcp", "servers"] };
+}
+
+function locate({ userHome, home, project, env }: Location): Layout {
+  if (project) {
+    const files = configsIn(project);
+    return { servers: serversIn(files, [...configsIn(join(project, ".opencode")), ...files]) };
+  }
+  const folder = home ?? join(env.XDG_CONFIG_HOME || join(userHome, ".config"), "opencode");
+  const dotFolder = join(userHome, ".opencode");
+  const files = configsIn(folder);
+  // OPENCODE_CONFIG adds a layer; the usual files still load.
+  const chosen = env.OPENCODE_CONFIG ? [resolve(env.OPENCODE_CONFIG)] : [];
+  const layers = [...configsIn(dotFolder), ...chosen, ...files, join(folder, "config.json")];
+  return {
+    home: folder,
+    servers: home ? serversIn(files, files) : serversIn(chosen.length ? chosen : files, layers),
+    skills: {
+      dir: join(userHome, ".agents", "skills"),
+      alsoReads: [
+        ...[folder, join(userHome, ".claude"), dotFolder].map((root) => join(root, "skills")),
+        join(folder, "skill"),
+      ],
+    },
+    instructions: join(folder, "AGENTS.md"),
+  };
+}
+
+function spell(value: Text): string | Unsupported {
+  if (hasDefault(value)) return NO_DEFAULTS;
+  if (value.some((piece) => typeof piece === "string" && piece.includes(ESCAPED_BRACE))) {
+    return { unsupported: "a value holds the noncharacter U+FDD0" };
+  }
+  return value.map((piece) => typeof piece === "string" ? piece.replace(OPENER, ESCAPED_BRACE) : `{env:${piece.env}}`)
+    .join("");
+}
+
+function read(source: string): Text | Unsupported {
+  const value = parseText(source, VARIABLE);
+  if (value.some((piece) => typeof piece === "string" && piece.search(OPENER) >= 0)) {
+    return { unsupported: "it uses {file:…}, or an {env:…} that is no variable's name" };
+  }
+  return value.map((piece) => typeof piece === "string" ? piece.replaceAll(ESCAPED_BRACE, "{") : piece);
+}
+
+function decodeServer({ type, command, environment, cwd, url, headers }: Entry): { server: Server } | Unsupported {
+  if (type === "remote") return readFields({ type: "http", url, headers }, read);
+  if (type !== "local") return { unsupported: '"type" must be local or remote' };
+  if (!isStringList(command)) return { unsupported: '"command" must be a list of strings' };
+  // A key named `env` is silently ignored.
+  return readFields({ command: command[0], args: command.slice(1), env: environment, cwd }, read);
+}
+
+/** The adapter for OpenCode. */
+export const opencode: Adapter = {
+  apiVersion: 1,
+  id: "opencode",
+  name: "OpenCode",
+  target: "oc",
+  launch: { command: "opencode", homeEnv: "OPENCODE_CONFIG_DIR" },
+  locate,
+  ownedKeys: ["type", "command", "environment", "cwd", "url", "headers"],
+
+  encode(server, { name }) {
+    if (name === "servers") return { unsupported: "it reads this name as a group of servers" };
+    const keys = [name, ...Object.keys(server.transport === "stdio" ? server.env : server.headers)];
+    if (keys.some((key) => key.search(OPENER) >= 0)) return { unsupported: "it would expand part of a name" };
+    const written = writeFields(server, spell);
+    if ("unsupported" in written) return written;
+    // `remote` tries streamable HTTP and falls back to SSE, so one shape serves both.
+    if (server.transport !== "stdio") return { entry: { type: "remote", ...written.entry } };
+    const { command, args = [], env, ...rest } = written.entry;
+    return { entry: { type: "local", command: [command, args].flat(), ...(env && { environment: env }), ...rest } };
+  },
+
+  // The flat shape is switched off by `enabled`, the nested one by `disabled`.
+  decode: (entry) => withSwitch(decodeServer(entry), entry.enabled === false || entry.disabled === true),
+};
