@@ -1,0 +1,57 @@
+// Markdown that people and agents edit: instructions and memory indexes.
+
+const BOM = "\uFEFF";
+
+/** The text without a byte order mark and with LF line ends, which is how prose is compared. */
+export function normalize(text: string): string {
+  return (text.startsWith(BOM) ? text.slice(1) : text).replaceAll("\r\n", "\n");
+}
+
+/** `text` with the byte order mark and line ends of `model`, the file that it replaces. */
+export function styledLike(model: string | undefined, text: string): string {
+  if (!model?.includes("\n")) return text;
+  const body = model.includes("\r\n") ? normalize(text).replaceAll("\n", "\r\n") : normalize(text);
+  return model.startsWith(BOM) ? BOM + body : body;
+}
+
+export function linesOf(text: string): string[] {
+  return text === "" ? [] : normalize(text).replace(/\n$/, "").split("\n");
+}
+
+function append(text: string, lines: string[]): string {
+  if (lines.length === 0) return text;
+  const end = text.includes("\r\n") ? "\r\n" : "\n";
+  return `${text}${text === "" || text.endsWith("\n") ? "" : end}${lines.join(end)}${end}`;
+}
+
+/** `first` as it is, then each paragraph of `second` that it lacks. A fenced code block is never split. */
+export function joinDocuments(first: string, second: string): string {
+  const known = new Set(paragraphsOf(first));
+  const added = paragraphsOf(second).filter((paragraph) => !known.has(paragraph));
+  return append(first, added.flatMap((paragraph) => ["", ...paragraph.split("\n")]));
+}
+
+function paragraphsOf(text: string): string[] {
+  const paragraphs: string[][] = [[]];
+  let fenced = false;
+  for (const line of linesOf(text)) {
+    if (/^\s*(```|~~~)/.test(line)) fenced = !fenced;
+    if (line.trim() === "" && !fenced) paragraphs.push([]);
+    else paragraphs.at(-1)!.push(line);
+  }
+  return paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
+}
+
+/** `index` as it is, then each line of `other` that it lacks. */
+export function joinLines(index: string, other: string): string {
+  const known = new Set(linesOf(index));
+  return append(index, linesOf(other).filter((line) => line.trim() !== "" && !known.has(line)));
+}
+
+/** Like `joinLines`, but leaves out headings, and entries for files that `index` already lists. */
+export function joinIndexes(index: string, other: string): string {
+  const fileOf = (line: string): string | undefined => /\]\((?:\.\/)?([^)]+)\)/.exec(line)?.[1];
+  const listed = new Set(linesOf(index).flatMap((line) => fileOf(line) ?? []));
+  const entries = linesOf(other).filter((line) => !line.startsWith("#") && !listed.has(fileOf(line) ?? ""));
+  return joinLines(index, entries.join("\n"));
+}

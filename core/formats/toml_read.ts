@@ -1,0 +1,26 @@
+import { parse, TomlError } from "smol-toml";
+import type { JsonObject } from "../model/json.ts";
+import { LIMITS } from "../model/limits.ts";
+import { nestingFailure, syntaxFailure } from "./failures.ts";
+
+/** Parses TOML that has no byte order mark. */
+export function readToml(text: string, file: string): JsonObject {
+  let root: JsonObject;
+  try {
+    root = parse(text, { integersAsBigInt: "asNeeded", maxDepth: LIMITS.nesting }) as JsonObject;
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const where = `${file}:${error.line}:${error.column}`;
+    // The first line is a fixed phrase; the rest quotes the file.
+    const cause = error.message.split("\n", 1)[0].replace("Invalid TOML document: ", "");
+    throw cause.includes("excessively nested") ? nestingFailure(where) : syntaxFailure(where, "TOML", cause);
+  }
+  // The parser limits brackets, but dotted keys nest too.
+  if (isDeeperThan(root, LIMITS.nesting)) throw nestingFailure(file);
+  return root;
+}
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null || value instanceof Date) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
+}
