@@ -4,11 +4,21 @@ import { join, relative } from "@std/path";
 import type { Adapter, Layout, Location } from "../core/model/adapter.ts";
 import { DIALECT_KEYS, fromDialect, toDialect } from "../core/model/claude_dialect.ts";
 import { variablesOf } from "../core/model/server.ts";
+import { RESERVED_NAME, RUNS_COMMAND } from "./fields.ts";
 
-const RESERVED_NAMES = new Set(["workspace", "computer-use", "claude-in-chrome"]);
+const RESERVED_NAMES = new Set(["workspace", "computer-use", "claude-in-chrome", "Claude Preview", "Claude Browser"]);
 
-// Claude expands these to nothing for a remote server, without a warning.
-const WITHHELD_VARIABLES = new Set(["ANTHROPIC_API_KEY", "NPM_TOKEN"]);
+// Claude expands its own login to nothing for every server, without a warning.
+const LOGIN_VARIABLES = ["CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_OAUTH_REFRESH_TOKEN"];
+
+/** Claude expands these to nothing, in any letter case, in an address or header. Found by trying; there may be more. */
+export const WITHHELD_FROM_REMOTE: readonly string[] = [
+  ...LOGIN_VARIABLES,
+  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_AWS_API_KEY", "ANTHROPIC_FOUNDRY_API_KEY"],
+  ...["AWS_BEARER_TOKEN_BEDROCK", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"],
+  ...["AZURE_CLIENT_SECRET", "GOOGLE_APPLICATION_CREDENTIALS", "VAULT_TOKEN"],
+  ...["CARGO_REGISTRY_TOKEN", "NODE_AUTH_TOKEN", "NPM_TOKEN", "PYPI_TOKEN", "TWINE_PASSWORD"],
+];
 
 function locate({ userHome, home, project }: Location): Layout {
   if (project) {
@@ -43,14 +53,13 @@ export const claude: Adapter = {
   ownedKeys: DIALECT_KEYS.filter((key) => key !== "cwd"),
 
   encode(server, { name }) {
-    if (RESERVED_NAMES.has(name)) return { unsupported: "it reserves this name for a server of its own" };
-    if (server.transport === "stdio") {
-      return server.cwd ? { unsupported: 'it ignores "cwd"' } : toDialect(server);
-    }
-    const withheld = variablesOf(server).find(({ env }) => WITHHELD_VARIABLES.has(env));
-    return withheld ? { unsupported: `it never sends ${withheld.env} to a remote server` } : toDialect(server);
+    if (RESERVED_NAMES.has(name)) return RESERVED_NAME;
+    if (server.transport === "stdio" && server.cwd) return { unsupported: 'it ignores "cwd"' };
+    const withheld = server.transport === "stdio" ? LOGIN_VARIABLES : WITHHELD_FROM_REMOTE;
+    const blanked = variablesOf(server).find(({ env }) => withheld.includes(env.toUpperCase()));
+    return blanked ? { unsupported: `it would replace ${blanked.env} with nothing` } : toDialect(server);
   },
 
   // Claude ignores `cwd`, so a server that has one there does not run in it.
-  decode: ({ cwd: _ignored, ...entry }) => fromDialect(entry),
+  decode: ({ cwd: _ignored, ...entry }) => entry.headersHelper === undefined ? fromDialect(entry) : RUNS_COMMAND,
 };

@@ -7,10 +7,13 @@ import { isObject, mapValues } from "../core/model/json.ts";
 import type { RemoteServer, Server, StdioServer, Text } from "../core/model/server.ts";
 import {
   hasDefault,
+  isLiteral,
   NO_DEFAULTS,
   NO_SSE,
   readFields,
   readLiteral,
+  RESERVED_NAME,
+  RUNS_COMMAND,
   spellLiteral,
   withSwitch,
   writeFields,
@@ -44,7 +47,7 @@ function encodeStdio(server: StdioServer): { entry: Entry } | Unsupported {
   for (const [name, value] of Object.entries(server.env)) {
     if (hasDefault(value)) return NO_DEFAULTS;
     if (soleVariable(value) === name) forwarded.push(name);
-    else if (value.every((piece) => typeof piece === "string")) literals.push([name, value]);
+    else if (isLiteral(value)) literals.push([name, value]);
     else return { unsupported: `it only forwards a variable whole and under its own name, so it cannot set ${name}` };
   }
   const written = writeFields({ ...server, env: Object.fromEntries(literals) }, spellLiteral);
@@ -63,7 +66,7 @@ function encodeHttp(server: RemoteServer): { entry: Entry } | Unsupported {
     const whole = soleVariable(value);
     if (token) entry.bearer_token_env_var = token;
     else if (whole) variables[name] = whole;
-    else if (value.every((piece) => typeof piece === "string")) literals[name] = value.join("");
+    else if (isLiteral(value)) literals[name] = value.join("");
     else return { unsupported: `it cannot mix text and variables in the header ${name}` };
   }
   return { entry: withoutEmpty({ ...entry, http_headers: literals, env_http_headers: variables }) };
@@ -85,7 +88,7 @@ function decodeHttp(entry: Entry): { server: Server } | Unsupported {
   const { url, http_headers, env_http_headers = {}, bearer_token_env_var: token } = entry;
   if (entry.command !== undefined) return { unsupported: 'it has both "command" and "url"' };
   if (entry.bearer_token !== undefined) return { unsupported: 'it holds a literal "bearer_token"' };
-  if (entry.http_headers_helper !== undefined) return { unsupported: "it gets its headers by running a command" };
+  if (entry.http_headers_helper !== undefined) return RUNS_COMMAND;
   if (!isStringMap(env_http_headers)) return { unsupported: '"env_http_headers" must map names to variables' };
   if (token !== undefined && typeof token !== "string") return { unsupported: '"bearer_token_env_var" must be a name' };
   const decoded = readFields({ type: "http", url, headers: http_headers }, readLiteral);
@@ -110,6 +113,7 @@ export const codex: Adapter = {
 
   encode(server, { name }) {
     if (!LEGAL_NAME.test(name)) return { unsupported: "its server names hold only letters, digits and _ - . : @ /" };
+    if (name === "codex_apps") return RESERVED_NAME;
     if (server.transport === "stdio") return encodeStdio(server);
     // Codex lists an SSE address like any other, and never connects to it.
     return server.transport === "sse" ? NO_SSE : encodeHttp(server);

@@ -15,6 +15,8 @@ export type Read = (source: string, field: Field) => Text | Unsupported;
 
 export const NO_SSE: Unsupported = { unsupported: "it cannot connect to SSE servers" };
 export const NO_DEFAULTS: Unsupported = { unsupported: "it cannot give a variable a default" };
+export const RESERVED_NAME: Unsupported = { unsupported: "it keeps this name for its own use" };
+export const RUNS_COMMAND: Unsupported = { unsupported: "it gets a value by running a command" };
 
 /** The server's fields under their usual names, without empty ones, or the first refusal of `spell`. */
 export function writeFields(server: Server, spell: Spell): { entry: Entry } | Unsupported {
@@ -34,13 +36,22 @@ export function readFields(fields: Partial<Entry>, read: Read): { server: Server
 
 /** Spells a text for a field in which the agent expands nothing. */
 export function spellLiteral(value: Text, field: Field): string | Unsupported {
-  if (value.every((piece) => typeof piece === "string")) return value.join("");
-  return { unsupported: `it does not expand variables in "${field}"` };
+  return isLiteral(value) ? value.join("") : { unsupported: `it does not expand variables in "${field}"` };
 }
 
 /** Reads a string from a field in which the agent expands nothing. */
 export function readLiteral(source: string): Text {
   return source ? [source] : [];
+}
+
+/** True when the text refers to no variable. */
+export function isLiteral(value: Text): boolean {
+  return value.every((piece) => typeof piece === "string");
+}
+
+/** True when a literal piece of the text holds a match. */
+export function holdsLiteral(value: Text, pattern: RegExp | string): boolean {
+  return value.some((piece) => typeof piece === "string" && piece.search(pattern) >= 0);
 }
 
 /** True when one of the text's variables has a `:-default`. */

@@ -12,7 +12,7 @@ import {
 } from "../core/model/adapter.ts";
 import { isStringList } from "../core/model/claude_dialect.ts";
 import { parseText, type Server, type Text } from "../core/model/server.ts";
-import { hasDefault, NO_DEFAULTS, readFields, withSwitch, writeFields } from "./fields.ts";
+import { hasDefault, holdsLiteral, NO_DEFAULTS, readFields, RESERVED_NAME, withSwitch, writeFields } from "./fields.ts";
 
 const VARIABLE = /\{env:([A-Za-z_]\w*)\}/g;
 // Replacement runs on the raw file, so even an unclosed opener reaches to the next `}`, wherever that is.
@@ -54,7 +54,7 @@ function locate({ userHome, home, project, env }: Location): Layout {
 
 function spell(value: Text): string | Unsupported {
   if (hasDefault(value)) return NO_DEFAULTS;
-  if (value.some((piece) => typeof piece === "string" && piece.includes(ESCAPED_BRACE))) {
+  if (holdsLiteral(value, ESCAPED_BRACE)) {
     return { unsupported: "a value holds the noncharacter U+FDD0" };
   }
   return value.map((piece) => typeof piece === "string" ? piece.replace(OPENER, ESCAPED_BRACE) : `{env:${piece.env}}`)
@@ -63,7 +63,7 @@ function spell(value: Text): string | Unsupported {
 
 function read(source: string): Text | Unsupported {
   const value = parseText(source, VARIABLE);
-  if (value.some((piece) => typeof piece === "string" && piece.search(OPENER) >= 0)) {
+  if (holdsLiteral(value, OPENER)) {
     return { unsupported: "it uses {file:…}, or an {env:…} that is no variable's name" };
   }
   return value.map((piece) => typeof piece === "string" ? piece.replaceAll(ESCAPED_BRACE, "{") : piece);
@@ -88,7 +88,8 @@ export const opencode: Adapter = {
   ownedKeys: ["type", "command", "environment", "cwd", "url", "headers"],
 
   encode(server, { name }) {
-    if (name === "servers") return { unsupported: "it reads this name as a group of servers" };
+    // `mcp.servers` is also where the nested shape keeps its entries.
+    if (name === "servers") return RESERVED_NAME;
     const keys = [name, ...Object.keys(server.transport === "stdio" ? server.env : server.headers)];
     if (keys.some((key) => key.search(OPENER) >= 0)) return { unsupported: "it would expand part of a name" };
     const written = writeFields(server, spell);

@@ -1,22 +1,28 @@
 // Pi. The quirks were observed in 1.11.0.
 
 import { join } from "@std/path";
-import type { Adapter, Layout, Location, Unsupported } from "../core/model/adapter.ts";
-import { type Text, text, type Variable } from "../core/model/server.ts";
+import type { Adapter, Layout, Location, Os, Unsupported } from "../core/model/adapter.ts";
+import { formatText, type Text, text, type Variable } from "../core/model/server.ts";
 import {
   type Field,
   hasDefault,
+  isLiteral,
   NO_DEFAULTS,
   NO_SSE,
   readFields,
   readLiteral,
+  RUNS_COMMAND,
   spellLiteral,
   withSwitch,
   writeFields,
 } from "./fields.ts";
+import { decodeForPackage, encodeForPackage, PACKAGE_KEYS, usesPackage } from "./pi_mcp_adapter.ts";
 
 const LEGAL_NAME = /^[\w-]+$/;
-const TOKEN = /\$([$!])|\$\{([A-Za-z_]\w*)\}|\$([A-Za-z_]\w*)|[^$]+|\$/g;
+// In `env` and `headers`: an escape, `${X}`, `$X`, then what stays as it is.
+const TOKEN = /\$([$!])|\$\{([A-Za-z_]\w*)\}|\$([A-Za-z_]\w*)|\$\{[^}]*\}|[^$]+|\$/g;
+// Pi tidies the path that it makes from `~/…`, so only one that is tidy already arrives as declared.
+const TIDY_HOME_PATH = /^\$\{HOME\}((\/(?!\.\.?(\/|$))[^/]+)*)$/;
 
 function locate({ userHome, home = join(userHome, ".pi", "agent"), project }: Location): Layout {
   if (project) return {};
@@ -26,6 +32,7 @@ function locate({ userHome, home = join(userHome, ".pi", "agent"), project }: Lo
       files: [join(home, "mcp.json")],
       format: "json",
       at: ["mcpServers"],
+      // Tool names are made from server names, with `-` as `_`.
       nameKey: (name) => name.replaceAll("-", "_"),
       settings: join(home, "settings.json"),
     },
@@ -34,27 +41,40 @@ function locate({ userHome, home = join(userHome, ".pi", "agent"), project }: Lo
   };
 }
 
-function spell(value: Text, field: Field): string | Unsupported {
-  if (field !== "env" && field !== "headers") {
-    const source = spellLiteral(value, field);
-    const expands = typeof source === "string" && /^~($|\/)/.test(source);
-    return expands ? { unsupported: `it would replace a leading ~ in "${field}"` } : source;
-  }
-  if (hasDefault(value)) return NO_DEFAULTS;
-  return value.map((piece) => typeof piece === "string" ? piece.split("$").join("$$") : `\${${piece.env}}`)
-    .join("").replace(/^!/, "$$!");
+function startsAtHome(source: string, os: Os): boolean {
+  return source === "~" || source.startsWith("~/") || (os === "windows" && source.startsWith("~\\"));
 }
 
-function read(source: string, field: Field): Text | Unsupported {
-  if (field !== "env" && field !== "headers") return readLiteral(source);
-  if (source.startsWith("!")) return { unsupported: "it gets a value by running a command" };
-  return text(
-    ...Array.from(
-      source.matchAll(TOKEN),
-      ([whole, escaped, braced, bare]): string | Variable =>
-        braced ?? bare ? { env: braced ?? bare } : escaped ?? whole,
-    ),
+function spell(value: Text, field: Field, os: Os): string | Unsupported {
+  if (field === "url") return spellLiteral(value, field);
+  if (field !== "env" && field !== "headers") return spellPath(value, field, os);
+  if (hasDefault(value)) return NO_DEFAULTS;
+  // `$word` would be a variable, and a leading `!` would run a shell command.
+  const pieces = value.map((piece) =>
+    typeof piece === "string" ? piece.replaceAll("$", () => "$$") : `\${${piece.env}}`
   );
+  return pieces.join("").replace(/^!/, () => "$!");
+}
+
+// In the command, its arguments and `cwd`, Pi expands a leading `~`, with no way to escape it, and nothing else.
+function spellPath(value: Text, field: Field, os: Os): string | Unsupported {
+  const fromHome = os !== "windows" && typeof value[0] === "object" && isLiteral(value.slice(1)) &&
+    TIDY_HOME_PATH.exec(formatText(value));
+  if (fromHome) return `~${fromHome[1]}`;
+  const source = spellLiteral(value, field);
+  const expands = typeof source === "string" && startsAtHome(source, os);
+  return expands ? { unsupported: `it would replace a leading ~ in "${field}"` } : source;
+}
+
+function read(source: string, field: Field, os: Os): Text | Unsupported {
+  if (field !== "env" && field !== "headers") {
+    if (field === "url" || !startsAtHome(source, os)) return readLiteral(source);
+    return text({ env: os === "windows" ? "USERPROFILE" : "HOME" }, source.slice(1));
+  }
+  if (source.startsWith("!")) return RUNS_COMMAND;
+  const toPiece = ([whole, escaped, braced, bare]: string[]): string | Variable =>
+    braced || bare ? { env: braced || bare } : escaped ?? whole;
+  return text(...Array.from(source.matchAll(TOKEN), toPiece));
 }
 
 /** The adapter for Pi. */
@@ -62,18 +82,21 @@ export const pi: Adapter = {
   apiVersion: 1,
   id: "pi",
   name: "Pi",
-  launch: { command: "pi", homeEnv: "PI_CODING_AGENT_DIR" },
   target: "pi",
+  launch: { command: "pi", homeEnv: "PI_CODING_AGENT_DIR" },
   locate,
-  ownedKeys: ["type", "command", "args", "env", "cwd", "url", "headers"],
+  ownedKeys: ["type", "command", "args", "env", "cwd", "url", "headers", ...PACKAGE_KEYS],
 
-  encode(server, { name }) {
+  encode(server, { name, os, settings }) {
     if (!LEGAL_NAME.test(name)) return { unsupported: "its server names hold only letters, digits, _ and -" };
-    return server.transport === "sse" ? NO_SSE : writeFields(server, spell);
+    if (usesPackage(settings)) return encodeForPackage(server);
+    return server.transport === "sse" ? NO_SSE : writeFields(server, (value, field) => spell(value, field, os));
   },
 
-  decode(entry) {
+  decode(entry, { os, settings }) {
+    if (usesPackage(settings)) return withSwitch(decodeForPackage(entry), entry.disabled === true);
     const type = entry.type ?? (entry.url === undefined ? "stdio" : "http");
-    return withSwitch(readFields({ ...entry, type }, read), entry.enabled === false);
+    const decoded = readFields({ ...entry, type }, (source, field) => read(source, field, os));
+    return withSwitch(decoded, entry.enabled === false);
   },
 };
