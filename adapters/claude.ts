@@ -38,8 +38,25 @@ function locate({ userHome, home, project }: Location): Layout {
     servers: { files, format: "json", at: ["mcpServers"], twoWay: true, lock: true, rejectsBom: true },
     skills: { dir: join(folder, "skills") },
     instructions: join(folder, "CLAUDE.md"),
-    memory: { projectsDir: join(folder, "projects"), folder: "memory", index: "MEMORY.md", indexLines: 200 },
+    memory: {
+      projectsDir: join(folder, "projects"),
+      folder: "memory",
+      index: "MEMORY.md",
+      indexLines: 200,
+      projectName,
+      projectsAt: ["projects"],
+    },
   };
+}
+
+const LONGEST_PROJECT_NAME = 200;
+
+/** A long name is cut, and gets a hash of the whole path. */
+function projectName(path: string): string {
+  const name = path.replace(/[^A-Za-z0-9]/g, "-");
+  if (name.length <= LONGEST_PROJECT_NAME) return name;
+  const hash = path.split("").reduce((sum, unit) => (sum * 31 + unit.charCodeAt(0)) | 0, 0);
+  return `${name.slice(0, LONGEST_PROJECT_NAME)}-${Math.abs(hash).toString(36)}`;
 }
 
 /** The adapter for Claude Code. */

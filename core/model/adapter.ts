@@ -99,4 +99,8 @@ export interface MemoryLayout {
   index: string;
   /** How many lines of the index the agent loads. */
   indexLines: number;
+  /** The name under `projectsDir` for the project at a path. */
+  projectName(path: string): string;
+  /** The key path, in the servers file, of the object whose keys are the paths of known projects. */
+  projectsAt?: string[];
 }
