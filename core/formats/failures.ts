@@ -23,6 +23,26 @@ export function nestingFailure(where: string): Failure {
   });
 }
 
+/** Plain JSON holds something that only JSONC allows. */
+export function strictFailure(where: string, extra: string): Failure {
+  return new Failure({
+    code: "not-strict-json",
+    where,
+    message: `This file must be plain JSON: the agent itself cannot read a ${extra} in it`,
+    remedy: `Remove the ${extra}, then try again.`,
+  });
+}
+
+/** One object sets a key twice. */
+export function duplicateFailure(where: string, firstLine: number, secondLine: number): Failure {
+  return new Failure({
+    code: "duplicate-key",
+    where,
+    message: `The same key is set twice, on line ${firstLine} and line ${secondLine}`,
+    remedy: "Remove or rename one of the two, then try again.",
+  });
+}
+
 /** "line:column" of an offset, both counted from 1. */
 export function lineAndColumn(text: string, offset: number): string {
   let line = 1;

@@ -5,6 +5,12 @@ import type { Item, List } from "./list_scan.ts";
 import { isLineBreak, skipBlanks, skipToLineEnd } from "./scan.ts";
 import { backOverBlanks, backOverLineEnd, indentAt, insertion, joinRanges, type Range, withSpacing } from "./splice.ts";
 
+/** Whether appended items follow one that stays, and whether the list ends in a comma. */
+interface Ending {
+  follows: boolean;
+  hasTrailingComma: boolean;
+}
+
 /** Cuts out `removed` and puts `added` last. `indent` is that of the list's own item, if that starts a line. */
 export function editList(draft: Draft, list: List, removed: Set<Item>, added: Addition[], indent?: string): void {
   if (removed.size === 0 && added.length === 0) return;
@@ -41,7 +47,7 @@ export function insertItems({ text, style, splices }: Draft, list: List, index: 
   }
 }
 
-function append(draft: Draft, list: List, added: Addition[], place: { follows: boolean; hasTrailingComma: boolean }) {
+function append(draft: Draft, list: List, added: Addition[], { follows, hasTrailingComma }: Ending): void {
   const { text, style } = draft;
   const closeIndent = indentAt(text, list.close);
   let at = backOverBlanks(text, list.close);
@@ -52,10 +58,10 @@ function append(draft: Draft, list: List, added: Addition[], place: { follows: b
     indent = model ? indentAt(text, model.start) : closeIndent + style.step;
   }
   const spelled = added.map((addition, index) => {
-    const gap = place.follows || index > 0 ? style.gap : "";
+    const gap = follows || index > 0 ? style.gap : "";
     return (indent === undefined ? gap : style.lineEnd + indent) + spellItem(style, addition, indent);
   });
-  draft.splices.push(insertion(at, spelled.join(",") + (place.hasTrailingComma ? "," : "")));
+  draft.splices.push(insertion(at, spelled.join(",") + (hasTrailingComma ? "," : "")));
 }
 
 /** Fills a list that holds only white space, all of which stays for `empty` to find. */

@@ -25,6 +25,8 @@ interface Table {
   statements: Statement[];
 }
 
+type Member = [key: string, value: Json];
+
 /** Makes a change in valid TOML that has no byte order mark. The edits supply their markers. */
 export function editToml(original: string, change: Change, edits: readonly Edit[], file: string): string {
   const lineEnd = lineEndOf(original);
@@ -50,7 +52,7 @@ export function editToml(original: string, change: Change, edits: readonly Edit[
 
 function editTable(draft: TomlDraft, table: Table, before: JsonObject, after: JsonObject): void {
   const depth = table.path.length;
-  const added: [string, Json][] = [];
+  const added: Member[] = [];
   const members = table.statements.filter(({ path }) => path.length > depth);
   for (const [key, statements] of Map.groupBy(members, ({ path }) => path[depth])) {
     const wanted = valueAt(after, [key]);
@@ -95,7 +97,7 @@ function editTableArray(draft: TomlDraft, { path, statements }: Table, before: J
 }
 
 /** Adds `key = value` lines after the table's last one, with a dotted key or a new header where it needs that. */
-function addKeys(draft: TomlDraft, { path, statements }: Table, entries: [string, Json][]): void {
+function addKeys(draft: TomlDraft, { path, statements }: Table, entries: Member[]): void {
   const { text, style } = draft;
   const last = statements.findLast(({ headerDepth }) => headerDepth <= path.length);
   if (!last && path.length > 0) {
@@ -108,9 +110,9 @@ function addKeys(draft: TomlDraft, { path, statements }: Table, entries: [string
 }
 
 /** Ends the file with those of a parent's new entries that are tables, and returns the others. */
-function appendTables(draft: TomlDraft, path: string[], parent: JsonObject, entries: [string, Json][]) {
+function appendTables(draft: TomlDraft, path: string[], parent: JsonObject, entries: Member[]): Member[] {
   if (!draft.parents.has(parent)) return entries;
-  const others: [string, Json][] = [];
+  const others: Member[] = [];
   for (const [key, value] of entries) {
     if (isObject(value) || isTableArray(value)) appendTable(draft, [...path, key], value);
     else others.push([key, value]);

@@ -2,7 +2,7 @@ import { stringify } from "smol-toml";
 import { isObject, type Json, type JsonObject } from "../model/json.ts";
 import { Failure } from "../model/problem.ts";
 import { entriesOf } from "./change.ts";
-import { type Addition, spellItem, type Style } from "./draft.ts";
+import { spellItem, type Style } from "./draft.ts";
 
 /** Spells TOML 1.0, in which an inline table takes one line. */
 export function tomlStyle(lineEnd: string, file: string): Style {
@@ -30,7 +30,7 @@ export function isTableArray(value: Json | undefined): value is JsonObject[] {
 export function tableLines(style: Style, path: readonly string[], value: JsonObject | JsonObject[]): string[] {
   const name = path.map(style.key).join(".");
   const body = (table: JsonObject): string[] =>
-    entriesOf(table).map(([key, member]): Addition => [[key], member]).map((item) => spellItem(style, item));
+    entriesOf(table).map(([key, member]) => spellItem(style, [[key], member]));
   if (!Array.isArray(value)) return [`[${name}]`, ...body(value)];
   return value.flatMap((table) => ["", `[[${name}]]`, ...body(table)]).slice(1);
 }
