@@ -35,6 +35,7 @@ function locate({ userHome, home, project }: Location): Layout {
   if (!home || relative(home, defaultFolder) === "") files.push(join(userHome, ".claude.json"));
   return {
     home: folder,
+    // 2.1.358 reads past a byte order mark, but users of other versions have reported trouble with one.
     servers: { files, format: "json", at: ["mcpServers"], twoWay: true, lock: true, rejectsBom: true },
     skills: { dir: join(folder, "skills") },
     instructions: join(folder, "CLAUDE.md"),
