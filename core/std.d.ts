@@ -56,3 +56,7 @@ declare module "@std/assert" {
   export function assert(condition: unknown, message?: string): asserts condition;
   export function assertEquals<T>(actual: T, expected: T, message?: string): void;
 }
+
+declare module "@std/yaml" {
+  export function parse(text: string): unknown;
+}

@@ -26,3 +26,21 @@ export function describeProblem({ where, message, remedy }: Problem): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Something changed between the plan and its execution. The plan is made again. */
+export class Stale extends Failure {
+  constructor(path: string) {
+    const remedy = "Try again once that program has finished.";
+    super({ code: "keeps-changing", where: path, message: "another program keeps changing it", remedy });
+  }
+}
+
+/** The result of `action`, or the `Failure` that it threw. */
+export function attempt<T>(action: () => T): T | Failure {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}

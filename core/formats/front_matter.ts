@@ -1,0 +1,45 @@
+import { parse } from "@std/yaml";
+import { isObject, type JsonObject } from "../model/json.ts";
+import type { SkillFlaw } from "../model/skill_flaws.ts";
+import { normalize } from "./prose.ts";
+
+const LONGEST_DESCRIPTION = 1024;
+
+export interface SkillDocument {
+  /** Empty when there is no front matter, or none that can be read. */
+  fields: JsonObject;
+  body: string;
+  flaws: SkillFlaw[];
+}
+
+/** Reads a SKILL.md, and notes what would make one agent or another skip it. */
+export function readSkillDocument(text: string): SkillDocument {
+  const flaws: SkillFlaw[] = text.startsWith("\uFEFF") ? ["bom"] : [];
+  const source = normalize(text);
+  const match = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/.exec(source);
+  if (!match) return { fields: {}, body: source, flaws: [...flaws, "no-front-matter"] };
+  const body = source.slice(match[0].length);
+
+  let fields = parseFields(match[1]);
+  if (!fields) {
+    // The commonest slip, which some agents forgive.
+    fields = parseFields(
+      match[1].replace(/^([\w-]+): +([^"'|>\n].*: .*)$/gm, (_, k, v) => `${k}: ${JSON.stringify(v)}`),
+    );
+    flaws.push(fields ? "unquoted-colon" : "invalid-yaml");
+  }
+  if (!fields) return { fields: {}, body, flaws };
+  if (!fields.name) flaws.push("no-name");
+  if (!fields.description) flaws.push("no-description");
+  else if (String(fields.description).length > LONGEST_DESCRIPTION) flaws.push("long-description");
+  return { fields, body, flaws };
+}
+
+function parseFields(yaml: string): JsonObject | undefined {
+  try {
+    const value = parse(yaml) ?? {};
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

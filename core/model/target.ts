@@ -1,0 +1,17 @@
+import type { Adapter, Layout } from "./adapter.ts";
+import type { Problem } from "./problem.ts";
+
+/** One account of one agent. */
+export interface Target {
+  name: string;
+  adapter: Adapter;
+  /** Set only for an account that has a home of its own. */
+  home?: string;
+  layout: Layout;
+}
+
+/** A target whose adapter could not be loaded. Its rows are conflicts. */
+export interface BrokenTarget {
+  name: string;
+  problem: Problem;
+}
