@@ -1,0 +1,37 @@
+import { readConfig } from "../formats/read.ts";
+import type { JsonObject } from "../model/json.ts";
+import type { ConfigFile } from "../model/plan.ts";
+import { Stale } from "../model/problem.ts";
+import { pause, readText, statOf } from "./files.ts";
+
+export interface LoadedConfig {
+  /** Missing when the file is. */
+  text: string | undefined;
+  value: JsonObject;
+}
+
+const ATTEMPTS = 40;
+const PAUSE_MS = 10;
+const RECENT_MS = 1000;
+
+/** Reads a config that its agent may be rewriting: while it is new and broken or empty, it is read again. */
+export function loadConfig({ path, format }: ConfigFile): LoadedConfig {
+  const firstChange = changedAt(path);
+  for (let attempt = 1;; attempt++) {
+    const mayBeMidWrite = () => attempt < ATTEMPTS && Math.abs(Date.now() - changedAt(path)) < RECENT_MS;
+    try {
+      const text = readText(path);
+      if (text !== "" || !mayBeMidWrite()) {
+        if (text === "" && changedAt(path) !== firstChange) throw new Stale(path);
+        return { text, value: readConfig(text ?? "", format, path) };
+      }
+    } catch (error) {
+      if (!mayBeMidWrite()) throw error;
+    }
+    pause(PAUSE_MS);
+  }
+}
+
+function changedAt(path: string): number {
+  return statOf(path)?.mtime?.getTime() ?? 0;
+}

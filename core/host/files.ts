@@ -1,0 +1,127 @@
+// Reading. Only a path that is not there counts as absent: every other error is thrown.
+
+import { basename, dirname, join, SEPARATOR } from "@std/path";
+import { LIMITS } from "../model/limits.ts";
+import { Failure, messageOf, type Problem } from "../model/problem.ts";
+
+const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+function unlessAbsent<T>(path: string, read: (path: string) => T): T | undefined {
+  try {
+    return read(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw new Failure(systemProblem("read", path, error));
+  }
+}
+
+/** Words an error of the operating system for the user. */
+export function systemProblem(action: "read" | "write", path: string, error: unknown): Problem {
+  const cause = messageOf(error).replace(/ \(os error \d+\).*/s, "");
+  const remedy = /space|quota/i.test(cause)
+    ? "Free some space on that drive, then try again."
+    : `Check that the path is what it should be and that you may ${action} it, then try again.`;
+  return { code: `cannot-${action}`, where: path, message: `cannot ${action} it: ${cause}`, remedy };
+}
+
+export function statOf(path: string): Deno.FileInfo | undefined {
+  return unlessAbsent(path, Deno.statSync);
+}
+
+export function lstatOf(path: string): Deno.FileInfo | undefined {
+  return unlessAbsent(path, Deno.lstatSync);
+}
+
+/** Where a link points, as it is written. */
+export function linkText(path: string): string | undefined {
+  // Windows gives a junction's target in its long form.
+  return unlessAbsent(path, Deno.readLinkSync)?.replace(/^\\\\\?\\(?=\w:)/, "");
+}
+
+export function listFolder(path: string): Deno.DirEntry[] | undefined {
+  return unlessAbsent(path, () => [...Deno.readDirSync(path)].sort((a, b) => a.name < b.name ? -1 : 1));
+}
+
+export function readBytes(path: string): Uint8Array | undefined {
+  return unlessAbsent(path, Deno.readFileSync);
+}
+
+/** The text of a file, with its byte order mark if it has one. */
+export function readText(path: string): string | undefined {
+  const info = statOf(path);
+  if (!info) return undefined;
+  const refusal = (code: string, message: string, remedy: string) =>
+    new Failure({ code, where: path, message, remedy });
+  if (!info.isFile) throw refusal("not-a-file", "it is not a file", "Move it out of the way.");
+  if (info.size > LIMITS.configBytes) {
+    throw refusal("too-large", `it is over the limit of ${LIMITS.configBytes / 2 ** 20} MB`, "Make it smaller.");
+  }
+  const bytes = readBytes(path);
+  try {
+    return bytes && decoder.decode(bytes);
+  } catch {
+    throw refusal("not-utf8", "its encoding is not UTF-8", "Save it as UTF-8.");
+  }
+}
+
+/** Resolves every link in a path whose last parts may not exist yet. */
+export function realPath(path: string): string {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/** `join` for a clean folder path and a plain name, which hot loops can afford. */
+export function child(folder: string, name: string): string {
+  return folder + SEPARATOR + name;
+}
+
+export function isInside(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder + SEPARATOR);
+}
+
+/** The path itself if something is there, or else its nearest parent that is. */
+export function nearestExisting(path: string): string {
+  return dirname(path) === path || lstatOf(path) ? path : nearestExisting(dirname(path));
+}
+
+/** Refuses a path that leads through a link to nowhere: its target may be on a drive that is not mounted. */
+export function refuseDangling(path: string): void {
+  const where = nearestExisting(path);
+  if (statOf(where)) return;
+  const message = `it links to ${linkText(where)}, which does not exist`;
+  throw new Failure({ code: "dangling-link", where, message, remedy: "Mend or remove the link." });
+}
+
+/** Refuses to replace a read-only file, or anything in a read-only folder, judging by modes alone. */
+export function refuseReadOnly(path: string): void {
+  const user = Deno.uid();
+  const existing = nearestExisting(path);
+  for (const where of statOf(existing)?.isFile ? [existing, dirname(existing)] : [existing]) {
+    const { mode, uid } = statOf(where) ?? {};
+    const writeBits = user === null || uid === user ? 0o200 : 0o022;
+    if (user === 0 || typeof mode !== "number" || mode & writeBits) continue;
+    // Windows marks folders read-only for other reasons than protection.
+    if (user === null && where !== path) continue;
+    const remedy = "Make it writable, or name another place under setup.destinations.";
+    throw new Failure({ code: "read-only", where, message: "it is read-only", remedy });
+  }
+}
+
+/** Whether the drive that holds `path` takes `a` and `A` for one name. It is found out without writing. */
+export function foldsCase(path: string): boolean {
+  const folder = nearestExisting(path);
+  const names = new Set(listFolder(folder)?.map(({ name }) => name));
+  for (const name of names) {
+    const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+    if (other !== name) return !names.has(other) && lstatOf(join(folder, other)) !== undefined;
+  }
+  return dirname(folder) !== folder && foldsCase(dirname(folder));
+}
+
+/** Blocks this thread, for the short waits inside a transaction. */
+export function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}

@@ -1,0 +1,165 @@
+// Every change to the disk goes through here, as a synchronous call, so that each can be faulted in tests.
+
+import { dirname, join, resolve } from "@std/path";
+import { Failure, messageOf } from "../model/problem.ts";
+import { lstatOf, pause, statOf, systemProblem } from "./files.ts";
+
+export const PRIVATE_FILE = 0o600;
+export const PRIVATE_FOLDER = 0o700;
+
+const encoder = new TextEncoder();
+const isWindows = Deno.build.os === "windows";
+
+/** The drive, or the user's rights, allow no links in this folder. */
+export class NoLinks extends Failure {
+  constructor(readonly folder: string) {
+    const remedy = 'Set "links": "copy" in the profile.';
+    super({ code: "no-links", where: folder, message: "a link cannot be made there", remedy });
+  }
+}
+
+function writing<T>(path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof Failure ? error : new Failure(systemProblem("write", path, error));
+  }
+}
+
+/** EPERM, ENOSYS or ENOTSUP, which is how drives without modes or links refuse them. */
+function isUnsupported(error: unknown): boolean {
+  return /\(os error (1|38|45|78|95|102)\)/.test(messageOf(error));
+}
+
+/** Runs a change to modes or owners, which some drives do not have. */
+function ifSupported(action: () => void): void {
+  try {
+    if (!isWindows) action();
+  } catch (error) {
+    if (!isUnsupported(error)) throw error;
+  }
+}
+
+export interface FileOptions {
+  /** Without one, the umask decides. */
+  mode?: number;
+  owner?: { uid: number | null; gid: number | null };
+  /** False for a copy that can be made again, and so need not wait for the disk. */
+  durable?: boolean;
+}
+
+/** Creates a file that must not exist yet. It is never more open than `mode`, not even for a moment. */
+export function createFile(path: string, content: string | Uint8Array, options: FileOptions = {}): void {
+  const { mode, owner, durable = true } = options;
+  const bytes = typeof content === "string" ? encoder.encode(content) : content;
+  writing(path, () => {
+    using file = Deno.openSync(path, { write: true, createNew: true, mode });
+    for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
+    if (owner && (owner.uid !== Deno.uid() || owner.gid !== Deno.gid())) {
+      ifSupported(() => Deno.chownSync(path, owner.uid, owner.gid));
+    }
+    if (mode !== undefined && mode & 0o077) ifSupported(() => Deno.chmodSync(path, mode));
+    if (durable) file.syncSync();
+  });
+}
+
+/** The options that give a replacement the mode and owner of the file at `path`. */
+export function sameAccessAs(path: string): FileOptions | undefined {
+  const info = statOf(path);
+  return info?.isFile ? { mode: (info.mode ?? 0o666) & 0o777, owner: { uid: info.uid, gid: info.gid } } : undefined;
+}
+
+/** Replaces a file in one step, through `temporary` in the same folder. */
+export function replaceFile(
+  path: string,
+  temporary: string,
+  content: string | Uint8Array,
+  options?: FileOptions,
+): void {
+  remove(temporary);
+  try {
+    createFile(temporary, content, options ?? sameAccessAs(path));
+    rename(temporary, path);
+  } finally {
+    remove(temporary);
+  }
+  flushFolder(dirname(path));
+}
+
+export function createFolder(path: string, mode?: number): void {
+  writing(path, () => Deno.mkdirSync(path, { recursive: true, mode }));
+}
+
+/** Makes a folder that only its owner can read and that git ignores. */
+export function ensurePrivateFolder(path: string): void {
+  const ignore = join(path, ".gitignore");
+  if (statOf(ignore)?.size) return;
+  createFolder(dirname(path));
+  createFolder(path, PRIVATE_FOLDER);
+  writing(ignore, () => {
+    // Not `createFile`: a second process may be doing the same, and no lock exists yet.
+    using file = Deno.openSync(ignore, { write: true, create: true, mode: PRIVATE_FILE });
+    file.writeSync(encoder.encode("*\n"));
+  });
+}
+
+/** Makes a link, or on Windows a junction if links need rights that the user lacks. */
+export function createLink(path: string, target: string, isFolder = true): void {
+  const attempts: [string, Deno.SymlinkOptions?][] = !isWindows
+    ? [[target]]
+    : isFolder
+    ? [[target, { type: "dir" }], [resolve(dirname(path), target), { type: "junction" }]]
+    : [[target, { type: "file" }]];
+  for (const [to, options] of attempts) {
+    try {
+      Deno.symlinkSync(to, path, options);
+      if (!isWindows || lstatOf(path)?.isSymlink) return;
+    } catch (error) {
+      const taken = error instanceof Deno.errors.AlreadyExists;
+      if (taken || (!isWindows && !isUnsupported(error))) throw new Failure(systemProblem("write", path, error));
+    }
+    // A failed junction leaves an empty folder behind.
+    removeIfEmpty(path);
+  }
+  throw new NoLinks(dirname(path));
+}
+
+const RENAME_PATIENCE_MS = 3000;
+
+/** Renames over whatever file is there. On Windows it outwaits scanners, which hold files open for a moment. */
+export function rename(from: string, to: string): void {
+  const deadline = Date.now() + RENAME_PATIENCE_MS;
+  writing(to, () => {
+    while (true) {
+      try {
+        return Deno.renameSync(from, to);
+      } catch (error) {
+        if (!isWindows || !/\(os error (5|32|33)\)/.test(messageOf(error)) || Date.now() > deadline) throw error;
+        pause(25);
+      }
+    }
+  });
+}
+
+/** Removes a file, a folder or a link, but never what a link leads to. */
+export function remove(path: string): void {
+  const info = lstatOf(path);
+  if (info) writing(path, () => Deno.removeSync(path, { recursive: info.isDirectory }));
+}
+
+export function removeIfEmpty(path: string): void {
+  try {
+    if (Deno.lstatSync(path).isDirectory) Deno.removeSync(path);
+  } catch {
+    // It is gone or in use, and either is fine.
+  }
+}
+
+/** Makes the renames in a folder survive a power cut. */
+export function flushFolder(path: string): void {
+  writing(path, () =>
+    ifSupported(() => {
+      using folder = Deno.openSync(path);
+      folder.syncSync();
+    }));
+}
