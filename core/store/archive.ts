@@ -1,0 +1,66 @@
+// Things that agb keeps for good: set-aside items, the losers of instruction contests, and merged memory.
+
+import { join } from "@std/path";
+import { listFolder } from "../host/files.ts";
+import { ABSENT, type Content, type Kind, KINDS, type Print, type PutStep } from "../model/plan.ts";
+import { compactTime } from "./journal.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** An item that `agb restore` can bring back. */
+export interface SetAside {
+  id: string;
+  kind: Kind;
+  name: string;
+  /** The target that it was taken from, or "library". */
+  from: string;
+  time: string;
+  path: string;
+}
+
+let lastStamp = 0;
+
+/** The time as part of a file name, different at each call. */
+export function stamp(): string {
+  lastStamp = Math.max(Date.now(), lastStamp + 1);
+  return compactTime(new Date(lastStamp).toISOString());
+}
+
+export function archiveStep(path: string, content: Content, after: Print): PutStep {
+  return { op: "put", path, before: ABSENT, after, content, role: "archive" };
+}
+
+/** A new place for a version of an item. Instructions go to `conflicts/`, where people look for them. */
+export function setAsidePath(workspace: Workspace, kind: Kind, name: string, from: string): string {
+  if (kind === "instructions") return join(workspace.conflicts, `${stamp()}-${from}.md`);
+  return join(workspace.backups, "set-aside", kind, ...name.split("/").map(escapeName), `${stamp()}-${from}`);
+}
+
+/** Keeps a name legal on every drive, and apart from `.` and `..`. */
+function escapeName(name: string): string {
+  // deno-lint-ignore no-control-regex
+  return name.replace(/[\x00-\x1f%<>:"\\|?*]|[. ]$/g, (c) => `%${c.charCodeAt(0).toString(16).padStart(2, "0")}`) ||
+    "%";
+}
+
+const VERSION_NAME = /^(\d{4})(\d\d)(\d\dT\d\d)(\d\d)(\d\d)(\d{3}Z)-(.+?)(\.md)?$/;
+
+/** Everything that has been set aside, newest first. */
+export function listSetAside(workspace: Workspace): SetAside[] {
+  const found: SetAside[] = [];
+  function visit(kind: Kind, folder: string, parts: string[]): void {
+    for (const entry of listFolder(folder) ?? []) {
+      const [path, match] = [join(folder, entry.name), VERSION_NAME.exec(entry.name)];
+      if (match) {
+        const time = `${match[1]}-${match[2]}-${match[3]}:${match[4]}:${match[5]}.${match[6]}`;
+        found.push({ id: compactTime(time), kind, name: parts.join("/"), from: match[7], time, path });
+      } else if (entry.isDirectory && !entry.name.startsWith(".agb-")) {
+        visit(kind, path, [...parts, entry.name === "%" ? "" : decodeURIComponent(entry.name)]);
+      }
+    }
+  }
+  for (const kind of KINDS) {
+    if (kind === "instructions") visit(kind, workspace.conflicts, ["AGENTS.md"]);
+    else visit(kind, join(workspace.backups, "set-aside", kind), []);
+  }
+  return found.sort((a, b) => b.id.localeCompare(a.id));
+}
