@@ -1,0 +1,56 @@
+import { loadConfig } from "../host/config_file.ts";
+import { printAt } from "../host/tree.ts";
+import { ABSENT, type Content, emptyPlan, type Plan, type Print, type Status } from "../model/plan.ts";
+import { Failure } from "../model/problem.ts";
+import { filesOfStep, type Journal, readHistory } from "../store/journal.ts";
+import type { Ledger, SlotRecord } from "../store/ledger.ts";
+import type { Workspace } from "../store/workspace.ts";
+import { invertEdit } from "./edit.ts";
+
+const OPPOSITE: Partial<Record<Status, Status>> = { add: "remove", remove: "add" };
+
+/** Plans the inverse of the newest sync that has not been undone, so that each undo goes one further back. */
+export function planUndo(workspace: Workspace, ledger: Ledger): Plan {
+  const journal = newestStanding(workspace);
+  const plan = emptyPlan(journal.profile);
+  plan.undoes = { id: journal.id, madeDirs: journal.madeDirs };
+  const reportChanged = (where: string, what: string, backup: string): void => {
+    const remedy = `To leave it and undo the rest: agb undo --skip-conflicts\nIts backup, if it had one: ${backup}`;
+    plan.problems.push({ code: "changed-since", where, message: `${what} has changed since that sync`, remedy });
+  };
+
+  for (const [index, step] of [...journal.steps.entries()].reverse()) {
+    const { backup } = filesOfStep(workspace, journal, index);
+    if (step.op === "edit") {
+      const { inverse, changedSince } = invertEdit(step, loadConfig(step), backup);
+      if (inverse) plan.steps.push(inverse);
+      for (const { path } of changedSince) reportChanged(step.path, `"${path.at(-1)}"`, backup);
+    } else if (!step.role) {
+      const now = printAt(step.path);
+      if (now === step.before) continue;
+      const content = savedContent(step.before, backup, step.mode);
+      if (now !== step.after && now !== ABSENT) reportChanged(step.path, "it", backup);
+      else plan.steps.push({ op: "put", path: step.path, before: now, after: step.before, content });
+    }
+  }
+  for (const { path, before } of journal.ledger.toReversed()) ledger.set(path, before as SlotRecord | undefined);
+  plan.changes = journal.changes.map(({ reason: _, ...change }) => ({
+    ...change,
+    status: OPPOSITE[change.status] ?? "update",
+  }));
+  return plan;
+}
+
+function newestStanding(workspace: Workspace): Journal {
+  const undone = new Set<string>();
+  for (const journal of readHistory(workspace)) {
+    if (journal.undoes) undone.add(journal.undoes.id);
+    else if (!undone.has(journal.id)) return journal;
+  }
+  throw new Failure({ code: "nothing-to-undo", message: "there is no sync to undo", remedy: "See: agb history" });
+}
+
+function savedContent(print: Print, backup: string, mode?: number): Content | undefined {
+  if (print === ABSENT) return undefined;
+  return print.startsWith("link:") ? { link: print.slice("link:".length) } : { copyOf: backup, links: "keep", mode };
+}
