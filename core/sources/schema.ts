@@ -1,0 +1,87 @@
+// The one definition of the manifest. Both the validator and setup.schema.json come from it.
+
+import * as v from "valibot";
+import { boolean, dictionary, filled, list, object, oneOf, optional, string, variableName } from "./schema_parts.ts";
+
+const targetName = v.pipe(string, v.regex(/^\w[\w.-]*$/, "must be made of letters, digits, _, . and -"));
+// deno-lint-ignore no-control-regex
+const serverName = v.pipe(string, v.regex(/^[^\x00-\x1f\x7f]+$/, "must be a name without control characters"));
+const skillName = v.pipe(
+  string,
+  // deno-lint-ignore no-control-regex
+  v.regex(/^[^./\\\x00-\x1f][^/\\\x00-\x1f]*$/, "must be a folder name, without slashes or a leading dot"),
+);
+
+const transport = oneOf("stdio", "http", "sse");
+/** `null` takes a key away again, in an override. */
+const textMap = dictionary(filled, v.nullable(string));
+
+const serverFields = {
+  command: optional(filled, "The program to start."),
+  args: optional(list(string), "Its arguments."),
+  env: optional(textMap, "Variables to set for it."),
+  envVars: optional(list(variableName), "Variables to forward to it by name."),
+  cwd: optional(filled, "The folder to start it in."),
+  url: optional(filled, "The address of an http or sse server."),
+  headers: optional(textMap, "Headers to send to it."),
+  bearerTokenEnv: optional(variableName, "The variable that holds its bearer token."),
+  enabled: optional(boolean, "false removes what agb installed."),
+};
+const server = object({ transport, ...serverFields });
+const serverOverride = object({ transport: v.optional(transport), ...serverFields });
+
+const skillFields = { enabled: optional(boolean, "false removes the link or copy, never the source.") };
+const skill = object({ path: filled, ...skillFields });
+const skillOverride = object({ path: v.optional(filled), ...skillFields });
+
+const profile = object({
+  targets: list(targetName),
+  shared: optional(filled, "A folder to keep in two-way sync with the targets."),
+  links: optional(oneOf("auto", "copy"), "Whether skills are linked where that works, or always copied."),
+  mcps: optional(dictionary(serverName, server), "MCP servers by name."),
+  skills: optional(dictionary(skillName, skill), "Skills by name. Each path is a folder with a SKILL.md."),
+  overrides: optional(
+    dictionary(
+      targetName,
+      object({
+        mcps: v.optional(dictionary(serverName, serverOverride)),
+        skills: v.optional(dictionary(skillName, skillOverride)),
+      }),
+    ),
+    "Exceptions for single targets.",
+  ),
+  memory: optional(
+    object({ share: list(targetName), mode: v.optional(oneOf("link", "copy")) }),
+    "Claude accounts that have one memory. The first holds the real folders.",
+  ),
+});
+
+const account = object({
+  agent: filled,
+  home: optional(filled, "The account's own config folder."),
+  codexHome: optional(filled, "Another name for home, on a Codex account."),
+});
+
+const destination = object({
+  mcpConfig: optional(filled, "The file that holds the target's servers."),
+  skillsDir: optional(filled, "The folder that holds its skills."),
+  instructions: optional(filled, "Its instructions file."),
+});
+
+const version = v.literal(1, "must be 1; a later format needs a later agb");
+
+export const manifestSchema = object({
+  $schema: v.optional(string),
+  version: v.optional(version),
+  accounts: optional(dictionary(targetName, account), "More targets, by name."),
+  setup: v.optional(object({
+    version: v.optional(version),
+    destinations: optional(dictionary(targetName, destination), "Other places than a target's usual ones."),
+    profiles: optional(dictionary(filled, profile), "What to install where, by name."),
+  })),
+});
+
+export type ManifestData = v.InferOutput<typeof manifestSchema>;
+export type ProfileData = v.InferOutput<typeof profile>;
+export type ServerFields = v.InferOutput<typeof serverOverride>;
+export type SkillFields = v.InferOutput<typeof skillOverride>;
