@@ -1,0 +1,145 @@
+// The second pass over an item: turns each verdict into rows, steps and a new record.
+
+import { ABSENT, type Change, type Status, type Step } from "../model/plan.ts";
+import { attempt, describeProblem, Failure } from "../model/problem.ts";
+import type { SlotRecord } from "../store/ledger.ts";
+import { type Context, isSelected, type Item, type Library, warn } from "./board.ts";
+import { SILENT } from "./decide.ts";
+import { isUnsupported, nameOf } from "./gather.ts";
+import { claimOf, type Slot, splitClaim, type Verdict } from "./judge.ts";
+import { waysOut } from "./ways_out.ts";
+
+interface Outcome {
+  status?: Status;
+  reason?: string;
+  steps?: Step[];
+  /** Missing when the record stays as it is; `null` forgets the slot. */
+  record?: SlotRecord | null;
+}
+
+export interface Scene<V> {
+  context: Context;
+  library: Library<V>;
+  item: Item<V> | undefined;
+  /** The item has left the library without a copy being set aside yet. */
+  needsKeeping: boolean;
+}
+
+export function enact<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): void {
+  const { context, library, item } = scene;
+  const { place, name } = slot;
+  const result = attempt(() => outcomeOf(scene, slot, verdict));
+  const outcome: Outcome = result instanceof Failure
+    ? { status: "conflict", reason: describeProblem(result.problems[0]) }
+    : result;
+  if (outcome.steps) context.plan.steps.push(...outcome.steps);
+  if (outcome.record !== undefined) {
+    if (outcome.record && !context.ledger.facts(place.key).kind) {
+      context.ledger.addFacts(place.key, { kind: library.kind, agent: place.agent });
+    }
+    context.ledger.set([place.key, name], outcome.record ?? undefined);
+  }
+
+  const { status, reason } = outcome;
+  if (!status) return;
+  const owners = verdict.targets.length > 0 ? verdict.targets : (slot.record?.by ?? []).map((by) => splitClaim(by)[1]);
+  const targets = [...new Set(owners)].filter((target) => isSelected(context, target));
+  for (const target of targets) {
+    const change: Change = { target, kind: library.kind, name, status, path: place.pathOf(name) };
+    if (target !== targets[0] && !["conflict", "disabled", "unsupported"].includes(status)) {
+      Object.assign(change, { status: "shared", reason: `the row for ${targets[0]} covers it` });
+    } else if (reason) change.reason = reason;
+    context.plan.changes.push(change);
+    if (change.status === "unchanged" || change.status === "shared" || verdict.decision === "blocked") continue;
+    context.plan.previews.set(change, () => place.preview(name, status === "pull" ? slot.before : verdict.value));
+    if (status === "held" || verdict.unsupported) warn(context, `${target}: "${name}" is left out: ${reason}`);
+  }
+  if (verdict.decision === "not-ours" && !verdict.unsupported && item) {
+    warn(context, `${targets[0]}: "${name}" is switched off, but agb did not put it there, so it stays.`);
+  }
+}
+
+function outcomeOf<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): Outcome {
+  const { context, library, item } = scene;
+  const { place, name, record } = slot;
+  const { decision, value, actual, unsupported } = verdict;
+  const ours = (written: boolean): SlotRecord => ({
+    base: verdict.want,
+    by: [...verdict.rivals, ...verdict.targets.map((target) => claimOf(context.profile.name, target))].sort(),
+    shared: item?.shared ? library.shared?.key : undefined,
+    ...place.notes?.(name, value!, written),
+  });
+  // Once is enough: if the same content returns after it was overruled, the user means it.
+  const replaced = place.writesBack && actual !== ABSENT && !slot.overruled ? actual : undefined;
+  const keep = (): Step[] => {
+    const old = place.read(name);
+    return isUnsupported(old) ? [] : library.setAside(name, old, slot.overruled ? nameOf(place) : "library");
+  };
+  const conflict = (cause: string): Outcome => ({
+    status: "conflict",
+    reason: `${cause}\n${waysOut(context, library.kind, name, verdict.targets[0] ?? nameOf(place))}`,
+  });
+  const off = (status: Status, reason?: string): Outcome =>
+    unsupported ? { status: "unsupported", reason: unsupported } : { status, reason };
+
+  if (slot.held && (decision === "unmanaged" || (decision === "edited" && slot.base === verdict.want))) {
+    return { status: "held", reason: slot.held };
+  }
+  if (slot.contested) return conflict("it was changed here, and differs somewhere else too");
+
+  switch (decision) {
+    case "unchanged":
+    case "record":
+      if (!place.needsRewrite?.(name, value!)) {
+        const kept = decision === "unchanged" && !slot.contributed ? record?.replaced : undefined;
+        return { status: slot.contributed ? "pull" : "unchanged", record: { ...ours(false), replaced: kept } };
+      }
+      return { status: slot.contributed ? "pull" : "update", steps: place.write(name, value!), record: ours(true) };
+    case "add":
+      return { status: "add", steps: place.write(name, value!), record: ours(true) };
+    case "update": {
+      const awaits = slot.awaits?.filter((variable) => !context.workspace.environment.vars[variable]) ?? [];
+      if (awaits.length > 0) {
+        const reason = `its working entry stays until ${awaits.join(", ")} is set`;
+        return { status: "held", reason, record: { ...ours(false), base: actual, awaits: slot.awaits } };
+      }
+      const steps = [...slot.overruled ? keep() : [], ...place.write(name, value!)];
+      const reason = slot.overruled ? "the version here is set aside for agb restore" : undefined;
+      return { status: "update", reason, steps, record: { ...ours(true), replaced } };
+    }
+    case "remove": {
+      const keeps = slot.overruled || (scene.needsKeeping && record?.shared !== undefined);
+      const steps = [...keeps ? keep() : [], ...place.remove(name)];
+      scene.needsKeeping &&= slot.overruled === true;
+      return { status: "remove", reason: unsupported, steps, record: replaced ? { replaced } : null };
+    }
+    case "forget":
+      if (slot.contributed) return { status: "pull", reason: "deleted here", steps: place.remove(name), record: null };
+      return { ...item && verdict.want !== SILENT && off("disabled"), record: null };
+    case "orphaned": {
+      const lapses = library.shared?.condition === "missing" && record?.shared === library.shared.key;
+      const reason = lapses ? "its source is missing" : "it left the profile; agb sync --prune removes it";
+      return { status: "orphaned", reason, record: lapses ? { ...record, lapsed: true } : undefined };
+    }
+    case "equivalent":
+      return { status: "equivalent" };
+    case "source":
+      return { status: "equivalent", reason: "this is its source", record: null };
+    case "disabled":
+      return off("disabled");
+    case "not-ours":
+      return off("disabled", "what is there is not agb's to remove");
+    case "released":
+      return { record: { ...record, by: verdict.rivals } };
+    case "blocked":
+      return { status: "conflict", reason: verdict.reason };
+    case "taken":
+      return conflict("a different one with this name is already there");
+    case "edited":
+      return conflict("it was edited after the last sync");
+    case "edited-then-removed":
+      return conflict(`it was edited here after the last sync, and ${unsupported ?? "is now to be removed"}`);
+    default:
+      return {};
+  }
+}

@@ -1,0 +1,63 @@
+import { statOf } from "../host/files.ts";
+import { type Change, isPending, type Status } from "../model/plan.ts";
+import { describeProblem } from "../model/problem.ts";
+import { type Context, isSelected, warn } from "./board.ts";
+import { instructionsBoard } from "./instructions.ts";
+import { planMemory } from "./memory/mod.ts";
+import { reconcile } from "./reconcile.ts";
+import { serverBoard } from "./servers/board.ts";
+import { skillBoard } from "./skills/board.ts";
+
+/** Plans a sync of the whole profile into `context.plan`. */
+export async function planSync(context: Context): Promise<void> {
+  const { profile, plan } = context;
+  if (profile.shared && !statOf(profile.shared)) {
+    warn(context, `The shared folder ${profile.shared} does not exist, so nothing is shared. To make it: agb init`);
+  }
+  const [servers, skills, instructions] = [serverBoard(context), skillBoard(context), instructionsBoard(context)];
+  reconcile(servers, context);
+  reconcile(skills, context);
+  reconcile(instructions, context);
+  planMemory(context);
+
+  for (const { name: target, problem } of profile.broken.filter(({ name }) => isSelected(context, name))) {
+    const row = { target, status: "conflict", path: problem.where ?? "", reason: describeProblem(problem) } as const;
+    const rows = [servers, skills, instructions].flatMap(({ library: { kind, items } }) =>
+      [...items.keys()].map((name) => ({ ...row, kind, name }))
+    );
+    if (rows.length > 0) plan.changes.push(...rows);
+    else plan.problems.push(problem);
+  }
+  for (const { name: target, layout, adapter } of profile.targets.filter(({ name }) => isSelected(context, name))) {
+    for (const [{ library }, place] of [[servers, layout.servers], [skills, layout.skills]] as const) {
+      if (place || library.items.size === 0) continue;
+      const reason = `${adapter.name} has no place for ${library.kind === "mcp" ? "servers" : "skills"}`;
+      warn(context, `${target}: ${reason}.`);
+      for (const name of library.items.keys()) {
+        plan.changes.push({ target, kind: library.kind, name, status: "unsupported", path: "", reason });
+      }
+    }
+  }
+
+  const arriving = plan.changes.filter((change) =>
+    change.kind === "skill" && isPending(change) && change.status !== "remove"
+  );
+  if (arriving.length === 0) return;
+  const { warnOfFrontMatter } = await import("./skills/front_matter.ts");
+  warnOfFrontMatter(context, skills.library, arriving);
+}
+
+const BY_WEIGHT: Status[] = ["conflict", "pull", "update", "add", "remove", "held"];
+
+/** Leaves one row for each item and target: where an agent reads several places, the one that matters most. */
+export function oneRowEach(changes: Change[]): Change[] {
+  const weight = ({ status }: Change): number =>
+    BY_WEIGHT.includes(status) ? BY_WEIGHT.indexOf(status) : BY_WEIGHT.length + Number(status === "orphaned");
+  const rows = new Map<string, Change>();
+  for (const change of changes) {
+    const key = `${change.target}/${change.kind}/${change.name}`;
+    const other = rows.get(key);
+    if (!other || weight(change) < weight(other)) rows.set(key, change);
+  }
+  return [...rows.values()];
+}

@@ -1,0 +1,53 @@
+import { loadConfig } from "../../host/config_file.ts";
+import { realPath } from "../../host/files.ts";
+import { valueAt } from "../../model/json.ts";
+import { isPending } from "../../model/plan.ts";
+import { attempt, describeProblem, Failure } from "../../model/problem.ts";
+import type { Target } from "../../model/target.ts";
+import { toPortable } from "../../store/workspace.ts";
+import { type Context, isSelected, warn } from "../board.ts";
+import { linksFailIn } from "../places.ts";
+import { mainFile } from "../servers/board.ts";
+import { planCopiedProject } from "./copied.ts";
+import { layoutOf, memoryFolders } from "./folders.ts";
+import { type MemoryChoice, planLinkedProject } from "./linked.ts";
+
+/** Whether the profile's memory is kept as copies, by choice or because links fail. */
+export function copiesMemory(context: Context): boolean {
+  const { accounts = [], copies = false } = context.profile.memory ?? {};
+  const dirs = accounts.map((account) => realPath(layoutOf(account).projectsDir));
+  return dirs.filter((dir) => linksFailIn(context, toPortable(context.workspace, dir), dir)).length > 0 || copies;
+}
+
+/** Plans the shared memory of every project, or with `choice` only that file's project. */
+export function planMemory(context: Context, choice?: MemoryChoice): void {
+  const { plan } = context;
+  const accounts = context.profile.memory?.accounts ?? [];
+  if (accounts.length < 2 || !accounts.some(({ name }) => isSelected(context, name))) return;
+  const planProject = copiesMemory(context) ? planCopiedProject : planLinkedProject;
+  for (const [project, folders] of memoryFolders(accounts)) {
+    if (choice && !choice.name.startsWith(`${project}/`)) continue;
+    const [steps, rows] = [plan.steps.length, plan.changes.length];
+    const failure = attempt(() => planProject(context, project, folders, choice));
+    if (!failure) continue;
+    [plan.steps.length, plan.changes.length] = [steps, rows];
+    const [{ account, path }, reason] = [folders[0], describeProblem(failure.problems[0])];
+    plan.changes.push({ target: account.name, kind: "memory", name: project, status: "conflict", path, reason });
+  }
+  const merging = plan.changes.filter((change) => change.kind === "memory" && isPending(change));
+  if (merging.length > 0) warnOfNamesakes(context, accounts, new Set(merging.map(({ name }) => name.split("/")[0])));
+}
+
+/** A folder's name cannot be turned back into a path, and two projects can have the same one. */
+function warnOfNamesakes(context: Context, accounts: Target[], projects: Set<string>): void {
+  const paths = accounts.flatMap((account) => {
+    const { servers, memory } = account.layout;
+    if (!servers || !memory?.projectsAt) return [];
+    const config = attempt(() => loadConfig({ path: mainFile(servers), format: servers.format }));
+    return config instanceof Failure ? [] : Object.keys(valueAt(config.value, memory.projectsAt) ?? {});
+  });
+  for (const [project, namesakes] of Map.groupBy(new Set(paths), layoutOf(accounts[0]).projectName)) {
+    if (namesakes.length < 2 || !projects.has(project)) continue;
+    warn(context, `The memory folder ${project} stands for different projects: ${namesakes.join(" and ")}.`);
+  }
+}

@@ -1,0 +1,130 @@
+import { ABSENT } from "../model/plan.ts";
+import { type Board, type Candidate, type Context, isSelected, type Item, type Place, type Request } from "./board.ts";
+import { OFF } from "./decide.ts";
+import { enact, type Scene } from "./enact.ts";
+import { gather, type Judged, wasReset } from "./gather.ts";
+import { claimOf, createJudge, type Slot } from "./judge.ts";
+
+const DIFFERS = ["taken", "edited", "edited-then-removed"];
+
+/** Plans every item of a board, or with `requests` only the items named there. */
+export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<string, Request<V>>): void {
+  const { library } = board;
+  const { ledger, plan } = context;
+  const places = board.places.filter(({ targets }) =>
+    !context.selected || targets.some(({ name }) => isSelected(context, name))
+  );
+  const judge = createJudge(board, context);
+  // Judged before any record changes.
+  const resets = new Set(library.shared ? places.filter((place) => wasReset(context, place)) : []);
+  if (library.shared?.problem) plan.problems.push(library.shared.problem);
+
+  function store(name: string, value: V | undefined, losers: Candidate<V>[], from?: string): Item<V> | undefined {
+    for (const loser of losers) plan.steps.push(...library.setAside(name, loser.value, loser.from));
+    const { steps, item } = library.store(name, value, from);
+    plan.steps.push(...steps);
+    if (item) library.items.set(name, item);
+    else library.items.delete(name);
+    return item;
+  }
+
+  /** Lets changes flow back, and returns the verdicts if they still stand. */
+  function pull(scene: Scene<V>, name: string, slots: Slot<V>[]): Judged<V>[] | undefined {
+    const judged = slots.map((slot): Judged<V> => [slot, judge(slot, scene.item, true)]);
+    if (judged.every(([, { decision }]) => STANDS.has(decision)) || scene.item?.shared === false) return judged;
+    const gathered = gather(library, scene.item, judged, (place) => !resets.has(place));
+    if (!gathered) return undefined;
+    for (const slot of slots) slot.before = scene.item?.value;
+    scene.item = store(name, gathered.value, gathered.losers);
+    scene.needsKeeping = false;
+  }
+
+  function obey(scene: Scene<V>, name: string, slots: Slot<V>[], request: Request<V>): void {
+    const { value, agreed, force } = request;
+    if (value !== undefined) {
+      const old = scene.item;
+      const replacesOld = old && (value === null || library.print(old.value) !== library.print(value));
+      const losers = replacesOld ? [{ value: old.value, from: "library" }] : [];
+      for (const slot of slots) slot.before = old?.value;
+      scene.item = store(name, value ?? undefined, losers, request.from);
+      scene.needsKeeping = false;
+    }
+    for (const slot of slots) {
+      const { decision, actual, want } = judge(slot, scene.item, false);
+      const isAgreed = agreed?.has(slot.place) && actual !== ABSENT && decision !== "source";
+      if (isAgreed && want === OFF) {
+        // The library wants nothing here, so keeping it means leaving it to the agent.
+        slot.base = undefined;
+        ledger.set([slot.place.key, name], { theirs: true });
+      } else if (isAgreed) {
+        Object.assign(slot, { base: actual, contributed: true, awaits: agreed?.get(slot.place) });
+      } else if (force && DIFFERS.includes(decision)) {
+        Object.assign(slot, { base: actual, overruled: true });
+      } else if (force && decision === "unmanaged" && slot.place.names.has(name)) {
+        ledger.set([slot.place.key, name], { theirs: true });
+      }
+    }
+  }
+
+  /** Notes what an import agreed on, and leaves the agents to the next sync. */
+  function recordAgreement(slot: Slot<V>): void {
+    const { place, name, base, awaits } = slot;
+    const by = place.targets.map((target) => claimOf(context.profile.name, target.name));
+    const notes = place.notes?.(name, library.items.get(name)!.value, false);
+    ledger.addFacts(place.key, { kind: library.kind, agent: place.agent });
+    ledger.set([place.key, name], { base, by, shared: library.shared?.key, ...notes, ...awaits?.length && { awaits } });
+    const target = place.targets[0].name;
+    plan.changes.push({ target, kind: library.kind, name, status: "pull", path: place.pathOf(name) });
+  }
+
+  for (const name of requests?.keys() ?? namesOn(board, places, context)) {
+    const slots = places.map((place): Slot<V> => {
+      const record = ledger.slots(place.key)[name];
+      return { place, name, record, base: record?.base, awaits: record?.awaits };
+    });
+    const item = library.items.get(name);
+    const scene: Scene<V> = { context, library, item, needsKeeping: !item && !library.keepsSnapshots };
+    const request = requests?.get(name);
+    if (request) obey(scene, name, slots, request);
+    if (request?.storeOnly) {
+      slots.filter(({ contributed }) => contributed).forEach(recordAgreement);
+      continue;
+    }
+    const judged = (request ? undefined : pull(scene, name, slots)) ??
+      slots.map((slot): Judged<V> => [slot, judge(slot, scene.item, false)]);
+    for (const [slot, verdict] of judged) enact(scene, slot, verdict);
+  }
+
+  if (library.shared?.acceptsImports) { for (const place of places) takeStock(board, place, context); }
+  board.finish?.();
+}
+
+/** Verdicts that gathering could not change. */
+const STANDS: ReadonlySet<string> = new Set([
+  "unchanged",
+  "record",
+  "add",
+  "update",
+  "unmanaged",
+  "disabled",
+  "source",
+]);
+
+function namesOn<V>({ library }: Board<V>, places: Place<V>[], { ledger }: Context): Set<string> {
+  const names = new Set([...library.items.keys(), ...library.invalid?.keys() ?? [], ...library.extraNames ?? []]);
+  for (const place of places) {
+    for (const name of Object.keys(ledger.slots(place.key))) names.add(name);
+    if (library.shared?.acceptsImports && place.twoWay) place.names.forEach((name) => names.add(name));
+  }
+  return names;
+}
+
+/** At first contact, notes what the agent already had. Otherwise the second sync would import it. */
+function takeStock<V>({ library }: Board<V>, place: Place<V>, { ledger }: Context): void {
+  const isDue = place.twoWay && place.targets.length > 0 && !place.problem && !place.importsAtOnce;
+  if (!isDue || ledger.facts(place.key).seen) return;
+  ledger.addFacts(place.key, { kind: library.kind, agent: place.agent, seen: true });
+  for (const name of place.names) {
+    if (!ledger.slots(place.key)[name]) ledger.set([place.key, name], { theirs: true });
+  }
+}

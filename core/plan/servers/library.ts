@@ -1,0 +1,147 @@
+import { join } from "@std/path";
+import { hash } from "../../formats/hash.ts";
+import { realPath, refuseReadOnly, statOf } from "../../host/files.ts";
+import { filePrint } from "../../host/tree.ts";
+import { canonical, changedKeys, isObject, type JsonObject, valueAt, withKeys } from "../../model/json.ts";
+import { editStep, type Print, type Step } from "../../model/plan.ts";
+import { attempt, Failure } from "../../model/problem.ts";
+import type { Server } from "../../model/server.ts";
+import { problemAt } from "../../sources/manifest.ts";
+import type { Profile } from "../../sources/profile.ts";
+import { amendsServer, declareServer, toFields, toSharedEntry } from "../../sources/server_fields.ts";
+import { type ListedServer, loadServerList, readEntry, SERVERS_KEY } from "../../sources/server_list.ts";
+import { archiveStep, setAsidePath } from "../../store/archive.ts";
+import { toPortable, type Workspace } from "../../store/workspace.ts";
+import type { Item, Library } from "../board.ts";
+import { OFF } from "../decide.ts";
+
+export function serverPrint(server: Server): Print {
+  return hash(canonical(server));
+}
+
+export interface ServerLibrary extends Library<Server> {
+  /** Reads an entry in the dialect of `mcp.json`. Storing the result writes that very entry. */
+  fromEntry(name: string, entry: JsonObject): Server;
+}
+
+/** The profile's servers, and below them those of the shared `mcp.json`. */
+export function serverLibrary(workspace: Workspace, profile: Profile): ServerLibrary {
+  const loaded = profile.shared ? attempt(() => loadServerList(join(profile.shared!, "mcp.json"))) : undefined;
+  const list = loaded instanceof Failure ? undefined : loaded;
+  const items = new Map<string, Item<Server>>();
+  for (const [name, { server }] of list?.servers ?? []) items.set(name, { value: server, shared: true });
+  for (const [name, { server }] of profile.servers) items.set(name, { value: server, shared: false });
+  const invalid = new Map([...list?.invalid ?? []].filter(([name]) => !profile.servers.has(name)));
+  /** Overrides that this run has rewritten, by target and name. */
+  const rewritten = new Map<string, Server>();
+  const given = new Map<Server, ListedServer>();
+
+  function storeInList(name: string, server: Server | undefined): Step {
+    if (!list) throw loaded instanceof Failure ? loaded : noSharedFolder(profile);
+    refuseReadOnly(list.file.path);
+    const path = [SERVERS_KEY, name];
+    const old = list.servers.get(name);
+    const entry = server && toSharedEntry(name, server);
+    // Only the fields that differ, so that what no agent can see stays.
+    const patched = old && entry
+      ? withKeys(old.entry, entry, changedKeys(toSharedEntry(name, old.server), entry))
+      : entry;
+    const listed = server && given.get(server);
+    const after = listed ? listed.entry : patched;
+    if (listed) list.servers.set(name, listed);
+    invalid.delete(name);
+    return editStep({ path: list.file.path, format: "jsonc" }, { path, before: valueAt(list.file.raw, path), after });
+  }
+
+  function storeInManifest(path: string[], name: string, old: Server, server: Server, isOverride: boolean): Step {
+    const before = valueAt(profile.manifest.raw, path) as JsonObject;
+    const fields = toFields(name, server);
+    const keys = changedKeys(toFields(name, old), fields);
+    const shorthands = keys.flatMap((key) => key === "env" ? "envVars" : key === "headers" ? "bearerTokenEnv" : []);
+    const inherited = isOverride && items.has(name) ? toFields(name, items.get(name)!.value) : {};
+    if (("command" in inherited) === ("command" in fields)) cancelInherited(fields, inherited);
+    const after = withKeys(before, fields, [...keys, ...shorthands]);
+    return editStep({ path: realPath(profile.manifest.path), format: "jsonc" }, { path, before, after });
+  }
+
+  const library: ServerLibrary = {
+    kind: "mcp",
+    items,
+    invalid,
+    extraNames: [...profile.serverOverrides.values()].flatMap((overrides) => [...overrides.keys()]),
+    shared: profile.shared === undefined ? undefined : {
+      key: toPortable(workspace, profile.shared),
+      condition: !list ? "unreadable" : list.isMissing ? "missing" : "readable",
+      problem: loaded instanceof Failure ? loaded.problems[0] : undefined,
+      acceptsImports: list !== undefined && statOf(profile.shared) !== undefined,
+    },
+    print: serverPrint,
+
+    fromEntry(name, entry) {
+      const listed = readEntry(entry);
+      if (typeof listed === "string") {
+        throw new Failure({ code: "invalid", message: `"${name}" is invalid: ${listed}` });
+      }
+      given.set(listed.server, listed);
+      return listed.server;
+    },
+
+    forTarget(name, target, value) {
+      const override = profile.serverOverrides.get(target)?.get(name);
+      const declared = profile.servers.get(name)?.fields ?? list?.servers.get(name);
+      if (!value && !override?.transport) return undefined;
+      if (!(override?.enabled ?? declared?.enabled ?? true)) return OFF;
+      if (!override || !amendsServer(override)) return value;
+      const amended = rewritten.get(`${target}/${name}`) ?? declareServer(override, value, profile.resolvePath);
+      if (!("mistake" in amended)) return amended;
+      const path = ["setup", "profiles", profile.name, "overrides", target, "mcps", name, amended.key];
+      throw new Failure(problemAt(profile.manifest, path, amended.mistake));
+    },
+
+    store(name, server, target = "") {
+      const at = ["setup", "profiles", profile.name];
+      const item = items.get(name);
+      const amended = library.forTarget(name, target, item?.value);
+      if (server && typeof amended === "object" && amended !== item?.value) {
+        rewritten.set(`${target}/${name}`, server);
+        return {
+          steps: [storeInManifest([...at, "overrides", target, "mcps", name], name, amended, server, true)],
+          item,
+        };
+      }
+      const isShared = item?.shared ?? true;
+      if (!server && !isShared) {
+        const remedy = 'Set "enabled": false on it there, then run agb sync.';
+        throw new Failure(problemAt(profile.manifest, [...at, "mcps", name], "is part of the profile", remedy));
+      }
+      const step = isShared
+        ? storeInList(name, server)
+        : storeInManifest([...at, "mcps", name], name, item!.value, server!, false);
+      return { steps: [step], item: server && { value: server, shared: isShared } };
+    },
+
+    setAside(name, server, from) {
+      const listed = list?.servers.get(name);
+      const entry = listed?.server === server ? listed.entry : attempt(() => toSharedEntry(name, server));
+      if (entry instanceof Failure) return [];
+      const text = `${JSON.stringify(entry, null, 2)}\n`;
+      return [archiveStep(setAsidePath(workspace, "mcp", name, from), { text }, filePrint(text))];
+    },
+  };
+  return library;
+}
+
+/** Makes `fields`, as an override, take away what it would otherwise inherit. */
+function cancelInherited(fields: JsonObject, inherited: JsonObject): void {
+  if (inherited.args) fields.args ??= [];
+  for (const key of ["env", "headers"]) {
+    if (!isObject(inherited[key])) continue;
+    const dropped = Object.fromEntries(Object.keys(inherited[key]).map((name) => [name, null]));
+    fields[key] = { ...dropped, ...fields[key] as JsonObject };
+  }
+}
+
+export function noSharedFolder({ manifest, name }: Profile): Failure {
+  const remedy = 'Add "shared": "shared" to it, or run: agb init';
+  return new Failure(problemAt(manifest, ["setup", "profiles", name], "has no shared folder", remedy));
+}

@@ -1,0 +1,142 @@
+import { hash } from "../../formats/hash.ts";
+import { readConfig } from "../../formats/read.ts";
+import { loadConfig, type LoadedConfig } from "../../host/config_file.ts";
+import { readText, refuseDangling, refuseReadOnly } from "../../host/files.ts";
+import type { Entry, EntryContext, ServersLayout, Unsupported } from "../../model/adapter.ts";
+import { toDialect } from "../../model/claude_dialect.ts";
+import { canonical, isObject, type Json, type JsonObject, valueAt, withKeys } from "../../model/json.ts";
+import { ABSENT, type ConfigFile, editStep, type Print, type Step } from "../../model/plan.ts";
+import { attempt, Failure } from "../../model/problem.ts";
+import { describeSuspects, maskServer, suspectsOf } from "../../model/secrets.ts";
+import type { Server } from "../../model/server.ts";
+import { refuseTooMany } from "../../sources/manifest.ts";
+import { findMistake } from "../../sources/server_fields.ts";
+import { type Context, type Place, warn } from "../board.ts";
+import { once, type Site } from "../places.ts";
+import { commandFor } from "../ways_out.ts";
+import { serverPrint } from "./library.ts";
+
+export interface ServerSite extends Site {
+  file: ConfigFile;
+  at: string[];
+}
+
+/** The entries at one key path of one config file. `load` is shared by the places of that file. */
+export function serverPlace(context: Context, site: ServerSite, load = () => loadConfig(site.file)): Place<Server> {
+  const { file, at, model: { adapter } } = site;
+  const layout = site.model.layout.servers!;
+  const loaded = attempt(() => {
+    const config = load();
+    if (config.text === undefined) refuseDangling(file.path);
+    if (site.targets.some((target) => target.adapter !== adapter)) {
+      const message = `${site.targets.map(({ name }) => name).join(" and ")} are different agents, but share this file`;
+      throw new Failure({ code: "clash", where: file.path, message, remedy: "Correct setup.destinations." });
+    }
+    if (layout.rejectsBom && config.text?.startsWith("\uFEFF")) {
+      warn(context, `${file.path} starts with a byte order mark, which ${adapter.name} may not accept.`);
+    }
+    return { entries: entriesIn(config, site), settings: readSettings(layout) };
+  });
+  const { entries, settings } = loaded instanceof Failure ? {} as Partial<Exclude<typeof loaded, Failure>> : loaded;
+  const entryOf = (name: string): Json | undefined => valueAt(entries, [name]);
+  const contextOf = (name: string): EntryContext => ({ name, os: context.workspace.environment.os, settings });
+  // An entry with none of our keys only adjusts a server that another file defines.
+  const isDefinition = (entry: Json): boolean => !isObject(entry) || adapter.ownedKeys.some((key) => key in entry);
+  const names = new Set(Object.keys(entries ?? {}).filter((name) => isDefinition(entries![name])));
+  const checkWritable = once(() => refuseReadOnly(file.path));
+
+  function decode(name: string, entry = entryOf(name)): { server: Server; disabled?: boolean } | Unsupported {
+    return isObject(entry) ? adapter.decode(entry, contextOf(name)) : { unsupported: "it is not an object" };
+  }
+
+  function printOf(name: string, entry: Json): Print {
+    const decoded = decode(name, entry);
+    if ("server" in decoded) return serverPrint(decoded.server);
+    return hash(canonical(isObject(entry) ? withKeys({}, entry, adapter.ownedKeys) : entry));
+  }
+
+  function change(name: string, after: Entry | undefined): Step[] {
+    checkWritable();
+    const markers: [string, string] = [`AgentBridge MCP begin ${name}`, `AgentBridge MCP end ${name}`];
+    const toml = file.format === "toml" && { markers };
+    return [editStep(file, { path: [...at, name], before: entryOf(name), after, ...toml })];
+  }
+
+  return {
+    key: site.key,
+    targets: site.targets,
+    agent: adapter.id,
+    twoWay: layout.twoWay === true,
+    writesBack: layout.twoWay,
+    problem: loaded instanceof Failure ? loaded.problems[0] : undefined,
+    names,
+    isGone: entries === undefined,
+    pathOf: () => file.path,
+
+    want(name, server) {
+      const encoded = adapter.encode(server, contextOf(name));
+      return "entry" in encoded ? printOf(name, encoded.entry) : encoded;
+    },
+
+    observe: ({ name }) => names.has(name) ? printOf(name, entryOf(name)!) : ABSENT,
+
+    read(name) {
+      const decoded = decode(name);
+      return "server" in decoded ? decoded.server : decoded;
+    },
+
+    isSwitchedOff: (name) => (decode(name) as { disabled?: boolean }).disabled === true,
+
+    whyHeld(name, server, known) {
+      const mistake = findMistake(server);
+      if (mistake) return `its ${mistake.key} ${mistake.mistake}`;
+      const suspects = suspectsOf(server, known);
+      if (suspects.length === 0) return undefined;
+      return `it may hold a credential (${describeSuspects(suspects)}). ` +
+        `To share it with a variable in that place: ${commandFor(context, "import", "mcp", name)}`;
+    },
+
+    write(name, server) {
+      const { entry } = adapter.encode(server, contextOf(name)) as { entry: Entry };
+      const old = entryOf(name);
+      return change(name, isObject(old) ? { ...entry, ...withKeys(old, entry, adapter.ownedKeys) } : entry);
+    },
+
+    remove: (name) => names.has(name) ? change(name, undefined) : [],
+
+    preview(name, server) {
+      const decoded = names.has(name) ? decode(name) : undefined;
+      const agent = decoded && ("server" in decoded ? linesOf(decoded.server) : [`(${decoded.unsupported})`]);
+      return { agent: agent ?? [], library: server ? linesOf(server) : [] };
+    },
+  };
+}
+
+function entriesIn({ value }: LoadedConfig, { at, file, model }: ServerSite): JsonObject | undefined {
+  const blocker = at.findIndex((_, depth) => !isObject(valueAt(value, at.slice(0, depth + 1)) ?? {}));
+  if (blocker >= 0 || valueAt(value, at) === null) {
+    const message = `"${at.join(".")}" does not hold a map of servers`;
+    throw new Failure({ code: "invalid", where: file.path, message, remedy: "Correct or remove that key." });
+  }
+  const entries = valueAt(value, at) as JsonObject | undefined;
+  refuseTooMany(Object.keys(entries ?? {}).length, "servers", file.path);
+  // Where the agent's second key path could also be a server's name, its content tells which it is.
+  const isSecondPath = at.length > model.layout.servers!.at.length;
+  return isSecondPath && !Object.values(entries ?? {}).every(isObject) ? undefined : entries;
+}
+
+function readSettings({ settings }: ServersLayout): JsonObject | undefined {
+  const text = settings && readText(settings);
+  return text ? readConfig(text, "jsonc", settings) : undefined;
+}
+
+/** A server for people to read, one field to a line. */
+function linesOf(server: Server): string[] {
+  const result = toDialect(maskServer(server));
+  if ("unsupported" in result) return [`(${result.unsupported})`];
+  return Object.entries(result.entry).flatMap(([key, value]) =>
+    isObject(value)
+      ? Object.entries(value).map(([name, text]) => `${key}.${name}: ${JSON.stringify(text)}`)
+      : [`${key}: ${JSON.stringify(value)}`]
+  );
+}

@@ -1,0 +1,147 @@
+import { dirname, join, relative } from "@std/path";
+import { child, listFolder, lstatOf, realPath, refuseDangling, refuseReadOnly, statOf } from "../../host/files.ts";
+import { linkPrint, printAt, type Tree } from "../../host/tree.ts";
+import { ABSENT, type Step } from "../../model/plan.ts";
+import { attempt, Failure, type Problem } from "../../model/problem.ts";
+import { problemAt, refuseTooMany } from "../../sources/manifest.ts";
+import type { Profile } from "../../sources/profile.ts";
+import { archiveStep, setAsidePath } from "../../store/archive.ts";
+import { toPortable, type Workspace } from "../../store/workspace.ts";
+import type { Item, Library } from "../board.ts";
+import { OFF } from "../decide.ts";
+import { noSharedFolder } from "../servers/library.ts";
+import { foldName, isEmpty, isSkill, type Skill, skillAt } from "./skill.ts";
+
+export interface SkillLibrary extends Library<Skill> {
+  /** The shared skills folder. */
+  dir?: string;
+  /** Folders in it that have no SKILL.md. */
+  strays: Map<string, Skill>;
+  /** Skills of which this run has set a version aside. */
+  keptAside: Set<string>;
+}
+
+/** The profile's skills, and below them those of the shared folder. */
+export function skillLibrary(
+  workspace: Workspace,
+  profile: Profile,
+  mayLinkTo: (folder: string) => boolean = () => false,
+): SkillLibrary {
+  const dir = profile.shared && realPath(join(profile.shared, "skills"));
+  const items = new Map<string, Item<Skill>>();
+  const invalid = new Map<string, Problem>();
+  const strays = new Map<string, Skill>();
+  const keptAside = new Set<string>();
+  const listing = dir ? attempt(() => listShared(dir)) : undefined;
+
+  for (const { name, isSymlink, isDirectory } of listing instanceof Failure ? [] : listing ?? []) {
+    if (name.startsWith(".") || profile.skills.has(name)) continue;
+    const skill = skillAt(child(dir!, name));
+    const failure = attempt(() => {
+      if (isSymlink) refuseDangling(skill.path);
+      if (!isDirectory && !statOf(skill.path)?.isDirectory) return;
+      if (isSkill(skill.tree())) items.set(name, { value: skill, shared: true });
+      else strays.set(name, skill);
+    });
+    if (failure) invalid.set(name, failure.problems[0]);
+  }
+  for (const [name, { path }] of profile.skills) items.set(name, { value: skillAt(path), shared: false });
+  const byPath = new Map<string, Skill>();
+
+  function addToShared(path: string, skill: Skill): Step {
+    refuseReadOnly(path);
+    const real = realPath(skill.from);
+    // A link to a folder of the user's stays a link to it, so that it keeps following that folder.
+    if (real !== skill.from && mayLinkTo(real)) {
+      const link = linkTextFor(workspace, path, real);
+      return { op: "put", path, before: ABSENT, after: linkPrint(link), content: { link } };
+    }
+    return { op: "put", path, before: ABSENT, after: skill.tree().print, content: { copyOf: real, links: "reaim" } };
+  }
+
+  const library: SkillLibrary = {
+    kind: "skill",
+    dir,
+    items,
+    invalid,
+    strays,
+    keptAside,
+    keepsSnapshots: true,
+    extraNames: [...profile.skillOverrides.values()].flatMap((overrides) => [...overrides.keys()]),
+    shared: profile.shared === undefined ? undefined : {
+      key: toPortable(workspace, profile.shared),
+      condition: listing instanceof Failure ? "unreadable" : listing ? "readable" : "missing",
+      problem: listing instanceof Failure ? listing.problems[0] : undefined,
+      acceptsImports: !(listing instanceof Failure) && statOf(profile.shared) !== undefined,
+    },
+    print: (skill) => skill.tree().print,
+
+    forTarget(name, target, value) {
+      const { path, enabled = profile.skills.get(name)?.enabled } = profile.skillOverrides.get(target)?.get(name) ?? {};
+      if (!value && !path) return undefined;
+      if (enabled === false) return OFF;
+      if (path && !byPath.has(path)) byPath.set(path, skillAt(path));
+      return path ? byPath.get(path) : value;
+    },
+
+    store(name, skill, target = "") {
+      const item = items.get(name);
+      const own = library.forTarget(name, target, item?.value);
+      const old = typeof own === "object" ? own : item?.value ?? strays.get(name);
+      const shared = item?.shared ?? true;
+      if (!old && !dir) throw noSharedFolder(profile);
+      const path = old?.path ?? child(dir!, name);
+      if (!skill) {
+        const at = ["setup", "profiles", profile.name, "skills", name];
+        if (!shared) throw new Failure(problemAt(profile.manifest, at, "is part of the profile", "Remove it there."));
+        return { steps: [{ op: "put", path, before: printAt(path), after: ABSENT }] };
+      }
+      const stray = strays.get(name);
+      const steps = stray && !isEmpty(stray.tree()) ? library.setAside(name, stray, "library") : [];
+      strays.delete(name);
+      steps.push(
+        ...old ? updateSteps(realPath(path), old.tree(), skill.from, skill.tree()) : [addToShared(path, skill)],
+      );
+      const value = skillAt(path, skill.from, skill.tree);
+      if (!byPath.has(path)) return { steps, item: { value, shared } };
+      byPath.set(path, value);
+      return { steps, item };
+    },
+
+    setAside(name, skill, from) {
+      keptAside.add(name);
+      const content = { copyOf: realPath(skill.from), links: "reaim" } as const;
+      return [archiveStep(setAsidePath(workspace, "skill", name, from), content, skill.tree().print)];
+    },
+  };
+  return library;
+}
+
+function listShared(dir: string): Deno.DirEntry[] | undefined {
+  const entries = listFolder(dir);
+  if (entries) refuseTooMany(entries.length, "skills", dir);
+  else refuseDangling(dir);
+  return entries;
+}
+
+/** Inside a kit links are relative, since its path and drive letter change. */
+export function linkTextFor({ kit }: Workspace, link: string, target: string): string {
+  return kit ? relative(dirname(link), target) : target;
+}
+
+/** Changes a source file by file, so that its links, modes and `.git` stay as they are. */
+function updateSteps(path: string, old: Tree | undefined, from: string, next: Tree | undefined): Step[] {
+  if (old?.print === next?.print) return [];
+  const names = new Set([...old?.children?.keys() ?? [], ...next?.children?.keys() ?? []]);
+  const changesCase = new Set([...names].map(foldName)).size < names.size;
+  if (old?.children && next?.children && !changesCase) {
+    const real = realPath(path);
+    return [...names].flatMap((name) =>
+      updateSteps(child(real, name), old.children!.get(name), child(from, name), next.children!.get(name))
+    );
+  }
+  const target = old && next && lstatOf(path)?.isSymlink ? realPath(path) : path;
+  refuseReadOnly(target);
+  const content = next && { copyOf: from, links: "follow" } as const;
+  return [{ op: "put", path: target, before: printAt(target), after: next?.print ?? ABSENT, content }];
+}

@@ -1,0 +1,21 @@
+import type { Kind } from "../model/plan.ts";
+import { profilesOf } from "../sources/profile.ts";
+import type { Context } from "./board.ts";
+
+/** A word as a shell must be given it. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The command line that names an item, ready to paste. */
+export function commandFor({ profile }: Context, command: string, kind: Kind, name: string): string {
+  // A leading "-" would read as a flag, and every memory project has one.
+  const item = shellWord(name.startsWith("-") || kind === "memory" ? `${kind}/${name}` : name);
+  const hasSeveral = Object.keys(profilesOf(profile.manifest)).length > 1;
+  return `agb ${command} ${item}${hasSeveral ? ` --profile ${shellWord(profile.name)}` : ""}`;
+}
+
+export function waysOut(context: Context, kind: Kind, name: string, target: string): string {
+  const resolve = commandFor(context, "resolve", kind, name);
+  return `Keep this version:  ${resolve} --keep ${target}\nDiscard it:         ${resolve} --keep library`;
+}
