@@ -1,0 +1,105 @@
+import type { Change, Kind } from "../model/plan.ts";
+import { Failure } from "../model/problem.ts";
+import type { Board, Context, Request } from "../plan/board.ts";
+import { OFF } from "../plan/decide.ts";
+import { isUnsupported } from "../plan/gather.ts";
+import { instructionsBoard } from "../plan/instructions.ts";
+import { planSync } from "../plan/make_plan.ts";
+import { planMemory } from "../plan/memory/mod.ts";
+import { reconcile } from "../plan/reconcile.ts";
+import { serverBoard } from "../plan/servers/board.ts";
+import { skillBoard } from "../plan/skills/board.ts";
+import { Ledger } from "../store/ledger.ts";
+import { matcherFor, withoutKind } from "./item_name.ts";
+import { listedTarget, openContext, type Session, withProfile } from "./session.ts";
+import type { Outcome } from "./transact.ts";
+import { withVariables } from "./variables.ts";
+
+export interface ResolveOptions {
+  name: string;
+  /** A target's name, or "library". */
+  keep: string;
+  profile?: string;
+  allowLiteral?: boolean;
+  dryRun?: boolean;
+}
+
+/** Settles one item's conflict. The side that loses is set aside. */
+export function resolve(session: Session, options: ResolveOptions): Promise<Outcome> {
+  // With `prune`, an edited orphan shows its conflict too. Only the named item is acted on.
+  const scope = { profile: options.profile, prune: true };
+  return withProfile(
+    session,
+    { ...scope, command: "resolve", dryRun: options.dryRun, skipConflicts: true },
+    async (context) => {
+      const survey = await openContext(session, scope, new Ledger(session.workspace));
+      await planSync(survey);
+      const { kind, name } = findDispute(survey.plan.changes, options.name);
+      const isAccount = context.profile.memory?.accounts.some((account) => account.name === options.keep);
+      const keep = options.keep === "library" || isAccount ? options.keep : listedTarget(context.profile, options.keep);
+
+      if (kind === "memory") planMemory(context, { name, keep });
+      else if (kind === "skill") settle(context, skillBoard(context), name, keep);
+      else if (kind === "instructions") settle(context, instructionsBoard(context), name, keep);
+      else {
+        const board = serverBoard(context);
+        settle(
+          context,
+          board,
+          name,
+          keep,
+          (value) => options.allowLiteral ? { value, awaits: [] } : withVariables(context, board.library, name, value),
+        );
+      }
+    },
+  );
+}
+
+function findDispute(changes: Change[], written: string): { kind: Kind; name: string } {
+  const disputed = changes.filter(({ status }) => status === "conflict" || status === "held");
+  const matching = disputed.filter(matcherFor(written));
+  // A linked project has one row for all its files, and the reason names them.
+  const file = withoutKind(written).name;
+  const inProjects = disputed.filter(({ kind, name }) => kind === "memory" && !name.includes("/")).flatMap((row) => {
+    const name = file.startsWith(`${row.name}/`) ? file : `${row.name}/${file}`;
+    return row.reason?.includes(name.slice(row.name.length + 1)) ? { kind: row.kind, name } : [];
+  });
+  const found = new Map([...matching, ...inProjects].map((item) => [`${item.kind}/${item.name}`, item]));
+  if (found.size === 1) return [...found.values()][0];
+  if (found.size > 1) {
+    const remedy = `Name one of: ${[...found.keys()].join(", ")}`;
+    throw new Failure({ code: "ambiguous", message: `several conflicts are called "${written}"`, remedy });
+  }
+  const names = [...new Set(disputed.map(({ name }) => name))];
+  const remedy = names.length > 0 ? `In conflict: ${names.join(", ")}` : "Nothing is in conflict. See: agb plan";
+  throw new Failure({ code: "no-conflict", message: `there is no conflict over "${written}"`, remedy });
+}
+
+function settle<V>(
+  context: Context,
+  board: Board<V>,
+  name: string,
+  keep: string,
+  prepare: (value: V) => { value: V; awaits: string[] } = (value) => ({ value, awaits: [] }),
+): void {
+  const request: Request<V> = { force: true };
+  if (keep !== "library") {
+    const { library } = board;
+    const place = board.places.find(({ targets, names }) => names.has(name) && targets.some((t) => t.name === keep));
+    if (!place) {
+      const remedy = "Name a target that has it, or: --keep library";
+      throw new Failure({ code: "nothing-to-keep", message: `${keep} has no readable "${name}" to keep`, remedy });
+    }
+    const wish = library.forTarget(name, keep, library.items.get(name)?.value);
+    const record = context.ledger.slots(place.key)[name];
+    const isUnwanted = wish === OFF || (wish === undefined && record?.base !== undefined && !record.shared);
+    const found = isUnwanted ? undefined : place.read(name);
+    if (isUnsupported(found)) {
+      const message = `${keep}'s "${name}" cannot be given to other agents: ${found.unsupported}`;
+      throw new Failure({ code: "unshareable", message, remedy: `Switch it off for ${keep} under "overrides".` });
+    }
+    const prepared = found && prepare(found);
+    Object.assign(request, { value: prepared?.value, from: keep, agreed: new Map([[place, prepared?.awaits ?? []]]) });
+  }
+  reconcile(board, context, new Map([[name, request]]));
+}

@@ -1,0 +1,90 @@
+import type { Adapter } from "../model/adapter.ts";
+import { emptyPlan } from "../model/plan.ts";
+import { attempt, Failure } from "../model/problem.ts";
+import type { Context } from "../plan/board.ts";
+import { oneRowEach } from "../plan/make_plan.ts";
+import { type Manifest, requireManifest } from "../sources/manifest.ts";
+import { pickProfile, type Profile, profilesOf, resolveProfile } from "../sources/profile.ts";
+import { defaultTarget, findTarget, resolveTargets, strayHomeWarnings, type Targets } from "../sources/targets.ts";
+import type { Ledger } from "../store/ledger.ts";
+import type { Workspace } from "../store/workspace.ts";
+import { type Outcome, type RunOptions, transact } from "./transact.ts";
+
+/** What every use case starts from. */
+export interface Session {
+  workspace: Workspace;
+  adapters: readonly Adapter[];
+}
+
+export interface Scope {
+  profile?: string;
+  targets?: string[];
+  prune?: boolean;
+  /** Stands in for the manifest on disk. */
+  manifest?: Manifest;
+}
+
+export function openTargets({ workspace, adapters }: Session, manifest?: Manifest): Promise<Targets> {
+  return Promise.resolve(resolveTargets(workspace.environment, adapters, manifest));
+}
+
+/** Reads the manifest, and gets ready to plan one of its profiles. */
+export async function openContext(
+  session: Session,
+  scope: Scope,
+  ledger: Ledger,
+  failedLinks: ReadonlySet<string> = new Set(),
+): Promise<Context> {
+  const { workspace, adapters } = session;
+  const { environment } = workspace;
+  const manifest = scope.manifest ?? requireManifest(workspace.manifest);
+  const targets = await openTargets(session, manifest);
+  const profile = resolveProfile(environment, manifest, targets, pickProfile(manifest, scope.profile));
+  const plan = emptyPlan(profile.name);
+  plan.warnings.push(...strayHomeWarnings(environment, profile.targets, targets));
+
+  const others = new Map<string, Profile | null>();
+  return {
+    workspace,
+    ledger,
+    profile,
+    plan,
+    failedLinks,
+    prune: scope.prune === true,
+    selected: scope.targets?.length ? new Set(scope.targets.map((name) => listedTarget(profile, name))) : undefined,
+    otherProfile(name) {
+      if (!others.has(name) && Object.hasOwn(profilesOf(manifest), name)) {
+        const other = attempt(() => resolveProfile(environment, manifest, targets, name));
+        others.set(name, other instanceof Failure ? null : other);
+      }
+      return others.get(name);
+    },
+    formerTarget(agent) {
+      const adapter = adapters.find(({ id }) => id === agent);
+      return adapter && defaultTarget(environment, adapter);
+    },
+  };
+}
+
+/** The name of one of the profile's targets, as the profile spells it. */
+export function listedTarget(profile: Profile, name: string): string {
+  const listed: Targets = new Map([...profile.targets, ...profile.broken].map((target) => [target.name, target]));
+  const target = findTarget(listed, name);
+  if (target) return target.name;
+  const message = `profile "${profile.name}" has no target "${name}"`;
+  throw new Failure({ code: "no-target", message, remedy: `Its targets: ${[...listed.keys()].join(", ")}` });
+}
+
+/** Runs one transaction on a profile. `fill` plans it, and may be called again if files change meanwhile. */
+export function withProfile(
+  session: Session,
+  options: Scope & RunOptions,
+  fill: (context: Context) => void | Promise<void>,
+): Promise<Outcome> {
+  return transact(session.workspace, options, async (ledger, failedLinks) => {
+    const context = await openContext(session, options, ledger, failedLinks);
+    await fill(context);
+    context.plan.changes = oneRowEach(context.plan.changes);
+    return context.plan;
+  });
+}

@@ -1,0 +1,27 @@
+import { history, type PastSync, undo } from "../../app/history.ts";
+import { EXIT, type Invocation } from "../command.ts";
+import { printJson, report } from "../report.ts";
+import { styleOf, table } from "../style.ts";
+
+export function run(invocation: Invocation): number {
+  const syncs = history(invocation.session);
+  if (invocation.flags.json) printJson(invocation, { history: syncs });
+  else if (syncs.length === 0) invocation.terminal.out("There has been no sync yet.");
+  else invocation.terminal.out(styleOf(invocation).clean(table(syncs.map(rowOf)).join("\n")));
+  return EXIT.ok;
+}
+
+function rowOf({ id, time, command, profile, undone, changes }: PastSync): string[] {
+  const parts = [...Map.groupBy(changes, ({ status }) => status)].map(([status, rows]) => {
+    const names = [...new Set(rows.map(({ name }) => name))];
+    return `${status} ${names.slice(0, 3).join(", ")}${names.length > 3 ? ` and ${names.length - 3} more` : ""}`;
+  });
+  const when = new Date(time).toLocaleString("sv");
+  return [String(parseInt(id)), when, command, profile ?? "", `${undone ? "(undone) " : ""}${parts.join("; ")}`];
+}
+
+export async function runUndo(invocation: Invocation): Promise<number> {
+  const { flags, session } = invocation;
+  const outcome = await undo(session, { dryRun: flags["dry-run"], skipConflicts: flags["skip-conflicts"] });
+  return report(invocation, outcome, `Took back number ${parseInt(outcome.plan.undoes!.id)} of agb history.`);
+}

@@ -1,0 +1,42 @@
+export interface Flag {
+  help: string;
+  /** What its value is called. A flag without one is a switch. */
+  value?: string;
+  repeats?: boolean;
+  short?: string;
+}
+
+/** Every flag of every command. */
+export const FLAGS = {
+  "config": { value: "FILE", help: "use this manifest" },
+  "home": { value: "DIR", help: "use this home, and ignore variables that move folders" },
+  "help": { short: "h", help: "show this help" },
+  "yes": { short: "y", help: "ask no questions" },
+  "json": { help: "print one JSON object" },
+  "profile": { value: "NAME", help: "the profile, if there are several" },
+  "target": { value: "NAME", repeats: true, help: "only this target" },
+  "dry-run": { help: "show what would change, and write nothing" },
+  "check": { help: "write nothing, and exit with 1 if changes are pending" },
+  "diff": { help: "show each change, with values masked unless plainly harmless" },
+  "prune": { help: "also remove what has left the profile" },
+  "skip-conflicts": { help: "apply everything that is not in conflict" },
+  "watch": { help: "keep running, and sync whenever something changes" },
+  "example": { help: "print a starter manifest" },
+  "keep": { value: "TARGET|library", help: "the side to keep" },
+  "from": { value: "TARGET", help: "take this target's version" },
+  "allow-literal": { help: "share a value that may be a credential as it is" },
+  "transport": { value: "http|sse", help: "how to reach the address (default: http)" },
+  "env": { value: "NAME[=VALUE]", repeats: true, short: "e", help: "set a variable, or forward it by name" },
+  "header": { value: "'NAME: VALUE'", repeats: true, short: "H", help: "send a header" },
+  "bearer-token-env": { value: "NAME", help: "send this variable as the bearer token" },
+} as const satisfies Record<string, Flag>;
+
+export type FlagName = keyof typeof FLAGS;
+
+export const GLOBAL_FLAGS: readonly FlagName[] = ["config", "home", "yes", "help"];
+
+export type Flags = {
+  [Name in FlagName]?: typeof FLAGS[Name] extends { repeats: true } ? string[]
+    : typeof FLAGS[Name] extends { value: string } ? string
+    : boolean;
+};

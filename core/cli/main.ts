@@ -1,0 +1,61 @@
+import type { Session } from "../app/session.ts";
+import { createEnvironment } from "../host/environment.ts";
+import type { Adapter } from "../model/adapter.ts";
+import { describeProblem, Failure, messageOf } from "../model/problem.ts";
+import { VERSION } from "../model/version.ts";
+import { openWorkspace } from "../store/workspace.ts";
+import { EXIT } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+import { parseCommandLine, unknownCommand } from "./parse.ts";
+import { printJson, printProblems } from "./report.ts";
+import type { Terminal } from "./terminal.ts";
+
+export interface Surroundings {
+  vars: Record<string, string>;
+  cwd: string;
+  terminal: Terminal;
+  adapters: readonly Adapter[];
+}
+
+/** Runs one command line, and returns its exit code. */
+export async function runCli(
+  argv: readonly string[],
+  { vars, cwd, terminal, adapters }: Surroundings,
+): Promise<number> {
+  const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  let session: Session | undefined;
+  try {
+    if (own.includes("--version") || own[0] === "-V") {
+      terminal.out(`agb ${VERSION}`);
+      return EXIT.ok;
+    }
+    const { command, args, rest, flags } = parseCommandLine(argv);
+    if (!command || flags.help) {
+      const group = COMMANDS.filter(({ name }) => args.every((word, index) => name.split(" ")[index] === word));
+      if (group.length === 0) throw unknownCommand(args);
+      const { helpFor, overview } = await import("./help.ts");
+      const isAsked = flags.help || argv.length === 0;
+      terminal[isAsked ? "out" : "err"](command ? helpFor(command) : overview(group));
+      return isAsked ? EXIT.ok : EXIT.failed;
+    }
+    session = { workspace: openWorkspace(createEnvironment(vars, cwd, flags.home), flags.config), adapters };
+    return await (await command.load())({ command, args, rest, flags, session, terminal });
+  } catch (error) {
+    const detail = error instanceof Error && vars.AGB_DEBUG ? error.stack! : messageOf(error);
+    const unexpected = {
+      code: "unexpected",
+      message: detail,
+      remedy: "This is a fault in agb. AGB_DEBUG=1 shows where.",
+    };
+    const problems = error instanceof Failure ? error.problems : [unexpected];
+    if (!own.includes("--json")) printProblems({ terminal, session }, problems);
+    else {printJson({ terminal }, {
+        profile: null,
+        applied: false,
+        changes: [],
+        warnings: [],
+        errors: problems.map(describeProblem),
+      });}
+    return EXIT.failed;
+  }
+}

@@ -1,0 +1,69 @@
+import { parseArgs } from "@std/cli";
+import { closestString } from "@std/text";
+import { Failure } from "../model/problem.ts";
+import { type Command, usageError } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+import { type Flag, type FlagName, FLAGS, type Flags, GLOBAL_FLAGS } from "./flags.ts";
+
+export interface CommandLine {
+  /** Missing when the words name no command, or only a group such as `mcp`. */
+  command?: Command;
+  args: string[];
+  rest: string[];
+  flags: Flags;
+}
+
+const flagOf = (name: FlagName): Flag => FLAGS[name];
+
+export function parseCommandLine(argv: readonly string[]): CommandLine {
+  // Flags may come before the command, so its words are found with every flag known.
+  const everything = parse(argv, Object.keys(FLAGS) as FlagName[], () => false);
+  const asksForHelp = everything.args[0] === "help";
+  const words = everything.args.slice(Number(asksForHelp));
+  const command = COMMANDS.findLast(({ name }) => name.split(" ").every((word, index) => words[index] === word));
+  if (!command) return { ...everything, args: words, flags: { help: asksForHelp || everything.flags.help } };
+  if (asksForHelp || everything.flags.help) return { command, args: [], rest: [], flags: { help: true } };
+
+  const allowed = [...command.flags, ...GLOBAL_FLAGS];
+  const { rest, flags } = parse(argv, allowed, (flag) => {
+    const nearest = closestString(flag.replace(/^-+/, "").slice(0, 50) || "?", allowed);
+    throw usageError(command, `"agb ${command.name}" has no flag ${flag}; the nearest is --${nearest}`);
+  });
+  const empty = allowed.find((name) => [flags[name]].flat().includes(""));
+  if (empty) throw usageError(command, `--${empty} needs a value`);
+  const args = words.slice(command.name.split(" ").length);
+  return { command, flags, ...checkArguments(command, args, rest) };
+}
+
+function parse(argv: readonly string[], names: FlagName[], onUnknown: (flag: string) => false): CommandLine {
+  const valued = names.filter((name) => flagOf(name).value);
+  const { _: args, "--": rest = [], ...flags } = parseArgs(argv, {
+    "--": true,
+    string: ["_", ...valued],
+    boolean: names.filter((name) => !flagOf(name).value),
+    collect: valued.filter((name) => flagOf(name).repeats),
+    alias: Object.fromEntries(names.flatMap((name) => flagOf(name).short ? [[flagOf(name).short, name]] : [])),
+    unknown: (arg, key) => key === undefined || onUnknown(arg.split("=")[0]),
+  });
+  return { args, rest, flags };
+}
+
+function checkArguments(command: Command, given: string[], rest: string[]): { args: string[]; rest: string[] } {
+  const [own, commandLine] = (command.takes ?? "").split("[--");
+  // Without a command line to pass on, `--` only ends the flags.
+  const args = commandLine === undefined ? [...given, ...rest] : given;
+  const takes = own.split(" ").filter(Boolean);
+  const missing = takes.filter((word) => !word.startsWith("["))[args.length];
+  if (missing) throw usageError(command, `"agb ${command.name}" needs ${missing}`);
+  if (args.length > takes.length && !own.includes("…")) {
+    throw usageError(command, `"agb ${command.name}" takes ${command.takes ?? "no arguments"}, but got ${args.length}`);
+  }
+  return { args, rest: commandLine === undefined ? [] : rest };
+}
+
+export function unknownCommand(words: string[]): Failure {
+  const written = words.slice(0, COMMANDS.some(({ name }) => name.startsWith(`${words[0]} `)) ? 2 : 1).join(" ");
+  const nearest = closestString(written.slice(0, 50) || "?", COMMANDS.map(({ name }) => name));
+  const remedy = `The nearest is: agb ${nearest}\nAll commands: agb --help`;
+  return new Failure({ code: "usage", message: `"${written}" is not a command`, remedy });
+}
