@@ -11,7 +11,10 @@ import { assertDelivered, delivered } from "./support/expect.ts";
 import { ORIGIN } from "./support/mock_mcp.ts";
 import { createSandbox, stdioMock, writeInHome } from "./support/sandbox.ts";
 
-const VARIABLES = Object.fromEntries(["OTHER", ...WITHHELD_FROM_REMOTE].map((name) => [name, "value"]));
+const VARIABLES = {
+  ...Object.fromEntries(["OTHER", ...WITHHELD_FROM_REMOTE].map((name) => [name, "value"])),
+  PROGRAM: Deno.execPath(),
+};
 
 // By server name: its fields in Claude's dialect, and what it would receive from an agent that could express them.
 const CASES = {
@@ -21,6 +24,7 @@ const CASES = {
   renamed: [{ env: { KEY: "${OTHER}" } }, { env: { KEY: "value" } }],
   argument: [{ args: ["${OTHER}"] }, { args: ["value"] }],
   fallback: [{ env: { KEY: "${UNSET:-x}" } }, { env: { KEY: "x" } }],
+  program: [{ command: "${PROGRAM}" }, {}],
   login: [{ args: ["${CLAUDE_CODE_OAUTH_TOKEN}"] }, { args: ["value"] }],
   address: [{ type: "http", url: ORIGIN + "/http/address?key=${OTHER}" }, { query: "?key=value" }],
   mixed: [{ type: "http", headers: { "x-key": "Key ${OTHER}" } }, { headers: { "x-key": "Key value" } }],
@@ -43,7 +47,7 @@ const SETUPS = [
   },
   {
     agent: codex,
-    refused: ["renamed", "argument", "fallback", "address", "mixed", "legacy", "a b", "codex_apps"],
+    refused: ["renamed", "argument", "program", "fallback", "address", "mixed", "legacy", "a b", "codex_apps"],
     file: ".codex/config.toml",
     config: (entries) =>
       stringify({
@@ -67,23 +71,23 @@ const SETUPS = [
   },
   {
     agent: pi,
-    refused: ["tilde", "argument", "fallback", "address", "legacy", "a.b"],
+    refused: ["tilde", "argument", "program", "fallback", "address", "legacy", "a.b"],
     file: ".pi/agent/mcp.json",
     config: piConfig,
   },
   {
     agent: { ...pi, name: "Pi with pi-mcp-adapter", connect: pi.prompt },
     settings: { packages: [PI_MCP_ADAPTER] },
-    refused: ["braces", "fallback"],
+    refused: ["braces", "program", "fallback"],
     file: ".pi/agent/mcp.json",
     config: piConfig,
   },
 ];
 
 function dialectEntry(sandbox, name) {
-  const [{ type = "stdio", ...fields } = {}] = CASES[name] ?? [];
+  const [{ type = "stdio", args, ...fields } = {}] = CASES[name] ?? [];
   return type === "stdio"
-    ? { type, ...fields, ...stdioMock(sandbox, name, fields.args) }
+    ? { type, ...stdioMock(sandbox, name, args), ...fields }
     : { type, url: `${ORIGIN}/${type}/${name}`, ...fields };
 }
 
