@@ -1,0 +1,48 @@
+// Builds agb as one file, in which a sync pays nothing for the code of other commands.
+//
+// A plain bundle would not do: it hoists every `node:` import to the top, and V8 scans all of its code at each start.
+// So the program is split at its dynamic imports. What a sync needs becomes ordinary code, which Deno's code cache
+// covers, and every other chunk becomes a string that is compiled on first use.
+
+import { dirname, fromFileUrl, join, resolve } from "@std/path";
+import { link } from "./bundle/link.ts";
+
+const ROOT = fromFileUrl(new URL("..", import.meta.url));
+
+/** The chunks to have ready at start, which are named after their modules. What they import statically comes along. */
+const EAGER = /^(main|sync-\w+)\.js$/;
+
+/** Writes the bundle to `output`, and gives that path. `entry` is a `main.ts` with a `deno.json` beside or above it. */
+export async function bundle(
+  output: string = join(ROOT, "dist", "agb.js"),
+  entry: string = join(ROOT, "main.ts"),
+): Promise<string> {
+  const code = await link(await split(resolve(entry)), EAGER);
+  await Deno.mkdir(dirname(output), { recursive: true });
+  // By a rename, so that a command which starts meanwhile never reads half a program.
+  const partial = `${output}.${crypto.randomUUID()}.partial`;
+  await Deno.writeTextFile(partial, code);
+  await Deno.rename(partial, output);
+  return output;
+}
+
+/** The program as ES modules, by file name. */
+async function split(entry: string): Promise<Map<string, string>> {
+  const folder = await Deno.makeTempDir({ prefix: "agb-bundle-" });
+  try {
+    const { success, stderr } = await new Deno.Command(Deno.execPath(), {
+      args: ["bundle", "--code-splitting", "--outdir", folder, entry],
+      cwd: dirname(entry),
+    }).output();
+    if (!success) throw new Error(`Cannot bundle ${entry}:\n${new TextDecoder().decode(stderr)}`);
+    const names = [...Deno.readDirSync(folder)].map(({ name }) => name).sort();
+    return new Map(names.map((name) => [name, Deno.readTextFileSync(join(folder, name))]));
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
+
+if (import.meta.main) {
+  const output = await bundle(Deno.args[0]);
+  console.log(`${output} (${Math.round(Deno.statSync(output).size / 1024)} KiB)`);
+}

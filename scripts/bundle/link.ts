@@ -1,0 +1,71 @@
+// Joins the chunks of a split program into one module. Each chunk appears once, so all share the same instances.
+
+import { basename, fromFileUrl } from "@std/path";
+import * as esbuild from "esbuild";
+
+type Chunks = ReadonlyMap<string, string>;
+
+const MAIN = "main.js";
+const RUNTIME = fromFileUrl(new URL("runtime.ts", import.meta.url));
+
+export async function link(split: Chunks, eagerRoots: RegExp): Promise<string> {
+  const chunks = new Map([...split].map(([name, code]) => [name, redirectImports(code, split)]));
+  const names = [...chunks.keys()].filter((name) => name !== MAIN);
+  try {
+    const roots = [...chunks.keys()].filter((name) => eagerRoots.test(name));
+    const { metafile } = await join(roots.map((name) => `import "./${name}";`).join("\n"), chunks);
+    const table = await Promise.all(names.map(async (name, index) => {
+      const specifier = JSON.stringify(`./${name}`);
+      return `chunk:${name}` in metafile.inputs
+        ? `import * as chunk${index} from ${specifier}; loaded.set(${specifier}, chunk${index});`
+        : `sources.set(${specifier}, () => ${JSON.stringify(await toCommonJs(name, chunks.get(name)!))});`;
+    }));
+    const registry = [`import { loaded, sources } from "runtime";`, ...table].join("\n");
+    const all = new Map([...chunks, ["registry.js", registry]]);
+    return (await join(`import "./registry.js"; import "./${MAIN}";`, all)).outputFiles[0].text;
+  } finally {
+    await esbuild.stop();
+  }
+}
+
+/** Hands the dynamic imports of chunks to the loader. Any other, such as that of a plugin, stays with Deno. */
+function redirectImports(code: string, chunks: Chunks): string {
+  return code.replace(
+    /\bimport(\("\.\/([^"]+)"\))/g,
+    (call: string, args: string, name: string) => chunks.has(name) ? `importChunk${args}` : call,
+  );
+}
+
+async function toCommonJs(name: string, code: string): Promise<string> {
+  const { code: body } = await esbuild.transform(code, {
+    sourcefile: name,
+    format: "cjs",
+    minify: true,
+    define: { "import.meta": "importMeta" },
+  });
+  return `"use strict";${body}//# sourceURL=agb:${name}`;
+}
+
+/** Bundles `contents` with the chunks that it imports statically. */
+function join(contents: string, chunks: Chunks): Promise<esbuild.BuildResult<{ write: false; metafile: true }>> {
+  const fromMemory: esbuild.Plugin = {
+    name: "chunks",
+    setup(build: esbuild.PluginBuild): void {
+      build.onResolve({ filter: /^\.\// }, ({ path }) => ({ path: basename(path), namespace: "chunk" }));
+      build.onResolve({ filter: /^(runtime|node:module)$/ }, () => ({ path: RUNTIME }));
+      build.onLoad({ filter: /./, namespace: "chunk" }, ({ path }) => ({
+        contents: `import { importChunk } from "runtime";\n${chunks.get(path)}`,
+      }));
+    },
+  };
+  return esbuild.build({
+    stdin: { contents },
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    minify: true,
+    plugins: [fromMemory],
+    metafile: true,
+    write: false,
+  });
+}
