@@ -17,6 +17,9 @@ export interface SetAside {
   path: string;
 }
 
+/** Stands for `from` on a version of the library's that a change in an agent has replaced. */
+export const EARLIER = "earlier";
+
 let lastStamp = 0;
 
 /** The time as part of a file name, different at each call. */
@@ -29,9 +32,9 @@ export function archiveStep(path: string, content: Content, after: Print): PutSt
   return { op: "put", path, before: ABSENT, after, content, role: "archive" };
 }
 
-/** A new place for a version of an item. Instructions go to `conflicts/`, where people look for them. */
+/** A new place for a version of an item. Instructions that lost go to `conflicts/`, where people look for them. */
 export function setAsidePath(workspace: Workspace, kind: Kind, name: string, from: string): string {
-  if (kind === "instructions") return join(workspace.conflicts, `${stamp()}-${from}.md`);
+  if (kind === "instructions" && from !== EARLIER) return join(workspace.conflicts, `${stamp()}-${from}.md`);
   return join(workspace.backups, "set-aside", kind, ...name.split("/").map(escapeName), `${stamp()}-${from}`);
 }
 
@@ -58,9 +61,7 @@ export function listSetAside(workspace: Workspace): SetAside[] {
       }
     }
   }
-  for (const kind of KINDS) {
-    if (kind === "instructions") visit(kind, workspace.conflicts, ["AGENTS.md"]);
-    else visit(kind, join(workspace.backups, "set-aside", kind), []);
-  }
+  visit("instructions", workspace.conflicts, ["AGENTS.md"]);
+  for (const kind of KINDS) visit(kind, join(workspace.backups, "set-aside", kind), []);
   return found.sort((a, b) => b.id.localeCompare(a.id));
 }
