@@ -10,7 +10,7 @@ import { reconcile } from "../plan/reconcile.ts";
 import { serverBoard } from "../plan/servers/board.ts";
 import { skillBoard } from "../plan/skills/board.ts";
 import { Ledger } from "../store/ledger.ts";
-import { matcherFor, withoutKind } from "./item_name.ts";
+import { matcherFor } from "./item_name.ts";
 import { listedTarget, openContext, type Session, withProfile } from "./session.ts";
 import type { Outcome } from "./transact.ts";
 import { withVariables } from "./variables.ts";
@@ -57,14 +57,7 @@ export function resolve(session: Session, options: ResolveOptions): Promise<Outc
 
 function findDispute(changes: Change[], written: string): { kind: Kind; name: string } {
   const disputed = changes.filter(({ status }) => status === "conflict" || status === "held");
-  const matching = disputed.filter(matcherFor(written));
-  // A linked project has one row for all its files, and the reason names them.
-  const file = withoutKind(written).name;
-  const inProjects = disputed.filter(({ kind, name }) => kind === "memory" && !name.includes("/")).flatMap((row) => {
-    const name = file.startsWith(`${row.name}/`) ? file : `${row.name}/${file}`;
-    return row.reason?.includes(name.slice(row.name.length + 1)) ? { kind: row.kind, name } : [];
-  });
-  const found = new Map([...matching, ...inProjects].map((item) => [`${item.kind}/${item.name}`, item]));
+  const found = new Map(disputed.filter(matcherFor(written)).map((item) => [`${item.kind}/${item.name}`, item]));
   if (found.size === 1) return [...found.values()][0];
   if (found.size > 1) {
     const remedy = `Name one of: ${[...found.keys()].join(", ")}`;

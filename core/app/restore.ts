@@ -8,7 +8,7 @@ import { reconcile } from "../plan/reconcile.ts";
 import { serverBoard } from "../plan/servers/board.ts";
 import { skillBoard } from "../plan/skills/board.ts";
 import { skillAt } from "../plan/skills/skill.ts";
-import { listSetAside, type SetAside } from "../store/archive.ts";
+import { EARLIER, listSetAside, type SetAside } from "../store/archive.ts";
 import { matcherFor } from "./item_name.ts";
 import { type Session, withProfile } from "./session.ts";
 import { sync } from "./sync.ts";
@@ -32,7 +32,7 @@ export async function restore(session: Session, options: RestoreOptions): Promis
   const find = (): SetAside | undefined =>
     setAsideItems(session).find((item) => item.id === options.name || matcherFor(options.name)(item));
   // What was deleted since the last sync is set aside only by the next one.
-  if (!find()) await syncIfItSetsAside(session, options);
+  await syncIfItSetsAside(session, options);
   const found = find();
   if (!found) {
     const names = [...new Set(setAsideItems(session).map(({ name }) => name))];
@@ -53,7 +53,7 @@ export async function restore(session: Session, options: RestoreOptions): Promis
       const board = serverBoard(context);
       const server = board.library.fromEntry(name, readUserJson(readText(path) ?? "", path));
       // An agent's own version was never shared, so its literals need the user's word.
-      const isCleared = from === "library" || options.allowLiteral;
+      const isCleared = from === "library" || from === EARLIER || options.allowLiteral;
       const value = isCleared ? server : withVariables(context, board.library, name, server).value;
       reconcile(board, context, new Map([[name, { value }]]));
     }
@@ -62,6 +62,6 @@ export async function restore(session: Session, options: RestoreOptions): Promis
 
 async function syncIfItSetsAside(session: Session, { name, profile, dryRun }: RestoreOptions): Promise<void> {
   const { plan } = await sync(session, { profile, dryRun: true });
-  const isGoing = plan.changes.some((row) => matcherFor(name)(row) && ["remove", "pull"].includes(row.status));
+  const isGoing = plan.changes.some((row) => matcherFor(name)(row) && row.status === "remove");
   if (isGoing) await sync(session, { profile, dryRun, skipConflicts: true });
 }

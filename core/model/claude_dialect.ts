@@ -1,15 +1,14 @@
 // The entry shape of Claude Code, which `mcp.json` and `.mcp.json` share.
 
 import type { Entry, Unsupported } from "./adapter.ts";
-import { isObject, type Json, mapValues } from "./json.ts";
+import { isObject, type Json, mapValues, sameValue } from "./json.ts";
 import { formatText, parseText, type Server, textsOf } from "./server.ts";
 
 export const DIALECT_KEYS: readonly string[] = ["type", "command", "args", "env", "cwd", "url", "headers"];
 
 export function toDialect(server: Server): { entry: Entry } | Unsupported {
-  const looksLikeReference = (piece: unknown): boolean =>
-    typeof piece === "string" && parseText(piece).some((part) => typeof part !== "string");
-  if (textsOf(server).some((value) => value.some(looksLikeReference))) {
+  const mayMislead = (piece: unknown): boolean => typeof piece === "string" && piece.includes("${");
+  if (textsOf(server).some((value) => value.some(mayMislead) && !sameValue(parseText(formatText(value)), value))) {
     return { unsupported: "it holds a literal ${…}, which would be read as a variable" };
   }
   const fields: Entry = server.transport === "stdio"

@@ -41,7 +41,8 @@ export function isHarmless(value: string, name = ""): boolean {
   if (assignment && assignment[2] !== ":") return isWordy(assignment[1]) && isHarmless(assignment[3], assignment[1]);
   if (value.includes("://")) return isHarmlessAddress(value);
   if (assignment && (isSecretName(assignment[1]) || value.includes("@"))) return false;
-  const announcesItself = !/^-|\//.test(value) && /secret|token|passw/i.test(value);
+  const namesVariable = /^(-e|--env)$/.test(name) && /^[A-Z_]+$/.test(value);
+  const announcesItself = !namesVariable && !/^-|\//.test(value) && /secret|token|passw/i.test(value);
   return PLAIN.test(value) && !announcesItself && isWordy(value);
 }
 

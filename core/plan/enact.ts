@@ -1,6 +1,6 @@
 // The second pass over an item: turns each verdict into rows, steps and a new record.
 
-import { ABSENT, type Change, type Status, type Step } from "../model/plan.ts";
+import { ABSENT, type Change, type Print, type Status, type Step } from "../model/plan.ts";
 import { attempt, describeProblem, Failure } from "../model/problem.ts";
 import type { SlotRecord } from "../store/ledger.ts";
 import { type Context, isSelected, type Item, type Library, warn } from "./board.ts";
@@ -21,8 +21,8 @@ export interface Scene<V> {
   context: Context;
   library: Library<V>;
   item: Item<V> | undefined;
-  /** The item has left the library without a copy being set aside yet. */
-  needsKeeping: boolean;
+  /** The agents' versions set aside so far. Missing when the library has kept its own. */
+  kept?: Set<Print>;
 }
 
 export function enact<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): void {
@@ -103,28 +103,28 @@ function outcomeOf<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): Outc
         const reason = `its working entry stays until ${awaits.join(", ")} is set`;
         return { status: "held", reason, record: { ...ours(false), base: actual, awaits: slot.awaits } };
       }
-      const steps = [...slot.overruled ? keep() : [], ...place.write(name, value!)];
-      const reason = slot.overruled ? "the version here is set aside for agb restore" : undefined;
+      const keeps = slot.overruled || record?.lapsed;
+      const steps = [...keeps ? keep() : [], ...place.write(name, value!)];
+      const reason = keeps ? "the version here is set aside for agb restore" : undefined;
       return { status: "update", reason, steps, record: { ...ours(true), replaced } };
     }
     case "remove": {
-      const keeps = slot.overruled || (scene.needsKeeping && record?.shared !== undefined);
+      const keeps = slot.overruled || (record?.shared !== undefined && scene.kept?.has(actual) === false);
       const steps = [...keeps ? keep() : [], ...place.remove(name)];
-      scene.needsKeeping &&= slot.overruled === true;
+      if (keeps) scene.kept?.add(actual);
       return { status: "remove", reason: unsupported, steps, record: replaced ? { replaced } : null };
     }
     case "forget":
       if (slot.contributed) return { status: "pull", reason: "deleted here", steps: place.remove(name), record: null };
       return { ...item && verdict.want !== SILENT && off("disabled"), record: null };
     case "orphaned": {
-      const lapses = library.shared?.condition === "missing" && record?.shared === library.shared.key;
-      const reason = lapses ? "its source is missing" : "it left the profile; agb sync --prune removes it";
-      return { status: "orphaned", reason, record: lapses ? { ...record, lapsed: true } : undefined };
+      const isMissing = library.shared?.condition === "missing" && record?.shared === library.shared.key;
+      return { status: "orphaned", reason: isMissing ? "its source is missing" : "to remove it: agb sync --prune" };
     }
     case "equivalent":
       return { status: "equivalent" };
     case "source":
-      return { status: "equivalent", reason: "this is its source", record: null };
+      return { status: "equivalent", reason: "this is its source", record: record?.base ? null : undefined };
     case "disabled":
       return off("disabled");
     case "not-ours":

@@ -2,6 +2,7 @@
 
 import { ABSENT } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
+import { EARLIER } from "../store/archive.ts";
 import type { Candidate, Context, Item, Library, Place } from "./board.ts";
 import { OFF, SILENT } from "./decide.ts";
 import type { Slot, Verdict } from "./judge.ts";
@@ -74,7 +75,10 @@ export function gather<V>(
     if (outcome && !isDisputed) Object.assign(slot, { base: actual, contributed: true });
     else slot.contested = true;
   }
-  return isDisputed ? undefined : outcome;
+  if (isDisputed || !outcome) return undefined;
+  // What looks like an edit may be a fresh start in a wiped home, whose author never saw the library's version.
+  const earlier = item && !libraryChanged ? [{ value: item.value, from: EARLIER }] : [];
+  return { value: outcome.value, losers: [...outcome.losers, ...earlier] };
 }
 
 /** A deletion spreads only when every agent had the library's version, so that it can hide no edit. */

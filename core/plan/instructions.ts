@@ -9,7 +9,7 @@ import { ABSENT, type Print, type Step } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import { maskProse } from "../model/secrets.ts";
 import type { Profile } from "../sources/profile.ts";
-import { archiveStep, setAsidePath } from "../store/archive.ts";
+import { archiveStep, EARLIER, setAsidePath } from "../store/archive.ts";
 import { toPortable, type Workspace } from "../store/workspace.ts";
 import { type Board, type Context, type Item, type Library, type Place, SOURCE_ITSELF, warn } from "./board.ts";
 import { formerSites, type Site, sitesOf } from "./places.ts";
@@ -80,7 +80,7 @@ function instructionsLibrary(workspace: Workspace, profile: Profile, onLoser?: (
 
     setAside(name, { text }, from) {
       const saved = setAsidePath(workspace, "instructions", name, from);
-      onLoser?.(saved);
+      if (from !== EARLIER) onLoser?.(saved);
       return [archiveStep(saved, { text }, filePrint(text))];
     },
 

@@ -1,5 +1,14 @@
 import { ABSENT } from "../model/plan.ts";
-import { type Board, type Candidate, type Context, isSelected, type Item, type Place, type Request } from "./board.ts";
+import {
+  type Board,
+  type Candidate,
+  type Context,
+  isSelected,
+  type Item,
+  type Library,
+  type Place,
+  type Request,
+} from "./board.ts";
 import { OFF } from "./decide.ts";
 import { enact, type Scene } from "./enact.ts";
 import { gather, type Judged, wasReset } from "./gather.ts";
@@ -18,6 +27,7 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
   // Judged before any record changes.
   const resets = new Set(library.shared ? places.filter((place) => wasReset(context, place)) : []);
   if (library.shared?.problem) plan.problems.push(library.shared.problem);
+  if (library.shared?.condition === "missing" && !library.shared.refills) lapse(library, context);
 
   function store(name: string, value: V | undefined, losers: Candidate<V>[], from?: string): Item<V> | undefined {
     for (const loser of losers) plan.steps.push(...library.setAside(name, loser.value, loser.from));
@@ -36,7 +46,7 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
     if (!gathered) return undefined;
     for (const slot of slots) slot.before = scene.item?.value;
     scene.item = store(name, gathered.value, gathered.losers);
-    scene.needsKeeping = false;
+    scene.kept = undefined;
   }
 
   function obey(scene: Scene<V>, name: string, slots: Slot<V>[], request: Request<V>): void {
@@ -47,7 +57,7 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
       const losers = replacesOld ? [{ value: old.value, from: "library" }] : [];
       for (const slot of slots) slot.before = old?.value;
       scene.item = store(name, value ?? undefined, losers, request.from);
-      scene.needsKeeping = false;
+      scene.kept = undefined;
     }
     for (const slot of slots) {
       const { decision, actual, want } = judge(slot, scene.item, false);
@@ -83,7 +93,7 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
       return { place, name, record, base: record?.base, awaits: record?.awaits };
     });
     const item = library.items.get(name);
-    const scene: Scene<V> = { context, library, item, needsKeeping: !item && !library.keepsSnapshots };
+    const scene: Scene<V> = { context, library, item, kept: item || library.keepsSnapshots ? undefined : new Set() };
     const request = requests?.get(name);
     if (request) obey(scene, name, slots, request);
     if (request?.storeOnly) {
@@ -117,6 +127,15 @@ function namesOn<V>({ library }: Board<V>, places: Place<V>[], { ledger }: Conte
     if (library.shared?.acceptsImports && place.twoWay) place.names.forEach((name) => names.add(name));
   }
   return names;
+}
+
+/** Once a source has gone missing, a new one in its place says nothing about what the old one held. */
+function lapse<V>({ kind, shared }: Library<V>, { ledger }: Context): void {
+  for (const key of ledger.placeKeys().filter((key) => ledger.facts(key).kind === kind)) {
+    for (const [name, record] of Object.entries(ledger.slots(key))) {
+      if (record?.shared === shared?.key) ledger.set([key, name], { ...record, lapsed: true });
+    }
+  }
 }
 
 /** At first contact, notes what the agent already had. Otherwise the second sync would import it. */

@@ -7,7 +7,7 @@ import { ABSENT, type Status, type Step } from "../../model/plan.ts";
 import { archiveStep, stamp } from "../../store/archive.ts";
 import { type Context, isSelected } from "../board.ts";
 import { linkTextFor } from "../skills/library.ts";
-import { commandFor } from "../ways_out.ts";
+import { waysOut } from "../ways_out.ts";
 import {
   layoutOf,
   type MemoryFile,
@@ -41,12 +41,10 @@ export function planLinkedProject(context: Context, project: string, all: Memory
   const separate = others.filter((folder) => folder.real && !isLinked(folder));
   const merged = merge(context, project, first, separate, choice);
   if (merged.clashes.length > 0) {
-    const differing = merged.clashes.map(({ name }) => name).join(", ");
-    for (const folder of new Set(merged.clashes.map(({ folder }) => folder))) {
-      const { name } = merged.clashes.find((clash) => clash.folder === folder)!;
-      const resolve = `${commandFor(context, "resolve", "memory", `${project}/${name}`)} --keep`;
-      const ways = `Keep this version:  ${resolve} ${folder.account.name}\nDiscard it:         ${resolve} library`;
-      report(folder, "conflict", `the accounts have different versions of ${differing}\n${ways}`);
+    for (const { folder, name } of merged.clashes) {
+      const [target, path] = [folder.account.name, join(folder.path, name)];
+      const reason = `it differs between the accounts\n${waysOut(context, "memory", `${project}/${name}`, target)}`;
+      plan.changes.push({ target, kind: "memory", name: `${project}/${name}`, status: "conflict", path, reason });
     }
     // A choice for one file is carried out even while others still differ.
     plan.steps.push(...merged.chosen);

@@ -33,7 +33,7 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
       throw new Failure({ code: "clash", where: file.path, message, remedy: "Correct setup.destinations." });
     }
     if (layout.rejectsBom && config.text?.startsWith("\uFEFF")) {
-      warn(context, `${file.path} starts with a byte order mark, which ${adapter.name} may not accept.`);
+      warn(context, `${file.path} starts with a byte order mark, which some versions of ${adapter.name} reject.`);
     }
     return { entries: entriesIn(config, site), settings: readSettings(layout) };
   });
@@ -51,8 +51,15 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
 
   function printOf(name: string, entry: Json): Print {
     const decoded = decode(name, entry);
-    if ("server" in decoded) return serverPrint(decoded.server);
+    return "server" in decoded ? serverPrint(decoded.server) : spellingOf(entry);
+  }
+
+  function spellingOf(entry: Json): Print {
     return hash(canonical(isObject(entry) ? withKeys({}, entry, adapter.ownedKeys) : entry));
+  }
+
+  function encode(name: string, server: Server): Entry {
+    return (adapter.encode(server, contextOf(name)) as { entry: Entry }).entry;
   }
 
   function change(name: string, after: Entry | undefined): Step[] {
@@ -78,7 +85,16 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
       return "entry" in encoded ? printOf(name, encoded.entry) : encoded;
     },
 
-    observe: ({ name }) => names.has(name) ? printOf(name, entryOf(name)!) : ABSENT,
+    observe({ name, base, record }) {
+      if (!names.has(name)) return ABSENT;
+      const isUntouched = base && record?.spelling && record.spelling === spellingOf(entryOf(name)!);
+      return isUntouched ? base : printOf(name, entryOf(name)!);
+    },
+
+    ...layout.settings && {
+      notes: (name, server, written) => ({ spelling: spellingOf(written ? encode(name, server) : entryOf(name)!) }),
+      needsRewrite: (name, server) => printOf(name, entryOf(name)!) !== printOf(name, encode(name, server)),
+    },
 
     read(name) {
       const decoded = decode(name);
@@ -97,7 +113,7 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
     },
 
     write(name, server) {
-      const { entry } = adapter.encode(server, contextOf(name)) as { entry: Entry };
+      const entry = encode(name, server);
       const old = entryOf(name);
       return change(name, isObject(old) ? { ...entry, ...withKeys(old, entry, adapter.ownedKeys) } : entry);
     },

@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { isInside, lstatOf, realPath } from "../../host/files.ts";
+import { isInside, realPath } from "../../host/files.ts";
 import { ABSENT } from "../../model/plan.ts";
 import type { Target } from "../../model/target.ts";
 import { whyNotASkill } from "../../sources/profile.ts";
@@ -9,7 +9,7 @@ import { looksLikeReset } from "../gather.ts";
 import { formerSites, linksFailIn, sitesOf } from "../places.ts";
 import { type SkillLibrary, skillLibrary } from "./library.ts";
 import { skillPlace } from "./place.ts";
-import { isEmpty, type Skill, skillAt } from "./skill.ts";
+import { isEmpty, type Skill } from "./skill.ts";
 import { Snapshots } from "./snapshots.ts";
 import { warnOfVisibility } from "./visibility.ts";
 
@@ -31,7 +31,7 @@ export function skillBoard(context: Context): SkillBoard {
       ![dir, workspace.backups, ...sites.map(({ path }) => path)].some((path) => isInside(path, folder));
   });
   const snapshots = library.shared?.acceptsImports ? new Snapshots(workspace, library.shared.key) : undefined;
-  if (snapshots) settleEmptied(context, library, snapshots);
+  if (snapshots) settleVanished(context, library, snapshots);
 
   const places = [...sites, ...formerSites(context, "skill", sites)].map((site) => {
     const place = skillPlace(context, site, library);
@@ -46,43 +46,46 @@ export function skillBoard(context: Context): SkillBoard {
     libraryOf: (other) => skillLibrary(workspace, other),
     finish() {
       warnOfVisibility(context);
-      for (const [name, { path, tree }] of library.strays) {
-        if (!isEmpty(tree())) warn(context, `Skill "${name}" is left out: ${path} ${whyNotASkill(path)}.`);
-      }
-      if (snapshots) refreshSnapshots(context, library, snapshots);
+      if (snapshots) tidyUp(context, library, snapshots);
     },
   };
 }
 
 /** Further skill folders inside the agent's own home, where it may create skills. */
 function ownFolders({ layout: { home, skills } }: Target): string[] {
-  return (skills?.alsoReads ?? []).filter((dir) => home && isInside(home, dir) && lstatOf(dir)).map(realPath);
+  return (skills?.alsoReads ?? []).filter((dir) => home && isInside(home, dir)).map(realPath);
 }
 
-/** A source emptied through a link was deleted in an agent, unless so many were that it looks like a reset. */
-function settleEmptied(context: Context, library: SkillLibrary, snapshots: Snapshots): void {
-  const emptied = [...library.strays].filter(([name, skill]) => snapshots.get(name) && isEmpty(skill.tree()));
+/**
+ * Sets aside the snapshot of each skill that has gone from the shared folder. One that was emptied through a link is
+ * put back instead, if so many were that it looks like a reset.
+ */
+function settleVanished(context: Context, library: SkillLibrary, snapshots: Snapshots): void {
+  const vanished = snapshots.names().filter((name) => !library.items.get(name)?.shared && !library.invalid?.has(name));
+  const emptied = vanished.filter((name) => library.strays.has(name) && isEmpty(library.strays.get(name)!.tree()));
   const isReset = looksLikeReset(snapshots.names().length, snapshots.names().length - emptied.length);
-  for (const [name, { path, tree, locations }] of emptied) {
-    const [real] = locations();
+  const revived = new Set(isReset ? emptied : []);
+  for (const name of vanished) {
     const snapshot = snapshots.get(name)!;
-    if (isReset) {
-      const content = { copyOf: snapshot.from, links: "follow" } as const;
-      context.plan.steps.push({ op: "put", path: real, before: tree().print, after: snapshot.tree().print, content });
-      library.items.set(name, { value: skillAt(path, snapshot.from, snapshot.tree), shared: true });
+    if (!revived.has(name)) context.plan.steps.push(...library.setAside(name, snapshot, "library"));
+    else {
+      library.revive(name, snapshot);
       warn(context, `Skill "${name}" was emptied along with most others, so it is put back.`);
-    } else if (real === path) context.plan.steps.push({ op: "put", path, before: tree().print, after: ABSENT });
-    if (isReset || real === path) library.strays.delete(name);
+    }
   }
 }
 
-function refreshSnapshots({ plan }: Context, library: SkillLibrary, snapshots: Snapshots): void {
+function tidyUp(context: Context, library: SkillLibrary, snapshots: Snapshots): void {
+  const { steps } = context.plan;
+  steps.push(...library.revivals.values());
+  for (const [name, { path, tree, locations }] of library.strays) {
+    if (!isEmpty(tree())) warn(context, `Skill "${name}" is left out: ${path} ${whyNotASkill(path)}.`);
+    else if (snapshots.get(name) && locations()[0] === path) {
+      steps.push({ op: "put", path, before: tree().print, after: ABSENT });
+    }
+  }
   for (const name of new Set([...library.items.keys(), ...snapshots.names()])) {
-    if (library.invalid?.has(name)) continue;
     const item = library.items.get(name);
-    const skill = item?.shared ? item.value : undefined;
-    const last = skill || library.keptAside.has(name) ? undefined : snapshots.get(name);
-    if (last) plan.steps.push(...library.setAside(name, last, "library"));
-    plan.steps.push(...snapshots.update(name, skill));
+    if (!library.invalid?.has(name)) steps.push(...snapshots.update(name, item?.shared ? item.value : undefined));
   }
 }

@@ -17,8 +17,9 @@ export interface SkillLibrary extends Library<Skill> {
   dir?: string;
   /** Folders in it that have no SKILL.md. */
   strays: Map<string, Skill>;
-  /** Skills of which this run has set a version aside. */
-  keptAside: Set<string>;
+  /** Fills an emptied folder again, unless something else is stored there in the same run. */
+  revive(name: string, snapshot: Skill): void;
+  revivals: Map<string, Step>;
 }
 
 /** The profile's skills, and below them those of the shared folder. */
@@ -31,7 +32,7 @@ export function skillLibrary(
   const items = new Map<string, Item<Skill>>();
   const invalid = new Map<string, Problem>();
   const strays = new Map<string, Skill>();
-  const keptAside = new Set<string>();
+  const revivals = new Map<string, Step>();
   const listing = dir ? attempt(() => listShared(dir)) : undefined;
 
   for (const { name, isSymlink, isDirectory } of listing instanceof Failure ? [] : listing ?? []) {
@@ -65,7 +66,7 @@ export function skillLibrary(
     items,
     invalid,
     strays,
-    keptAside,
+    revivals,
     keepsSnapshots: true,
     extraNames: [...profile.skillOverrides.values()].flatMap((overrides) => [...overrides.keys()]),
     shared: profile.shared === undefined ? undefined : {
@@ -84,10 +85,19 @@ export function skillLibrary(
       return path ? byPath.get(path) : value;
     },
 
+    revive(name, { from, tree }) {
+      const { path, locations, tree: emptied } = strays.get(name)!;
+      const content = { copyOf: from, links: "follow" } as const;
+      revivals.set(name, { op: "put", path: locations()[0], before: emptied().print, after: tree().print, content });
+      items.set(name, { value: skillAt(path, from, tree), shared: true });
+      strays.delete(name);
+    },
+
     store(name, skill, target = "") {
       const item = items.get(name);
       const own = library.forTarget(name, target, item?.value);
-      const old = typeof own === "object" ? own : item?.value ?? strays.get(name);
+      const known = typeof own === "object" ? own : item?.value ?? strays.get(name);
+      const old = revivals.delete(name) ? skillAt(known!.path) : known;
       const shared = item?.shared ?? true;
       if (!old && !dir) throw noSharedFolder(profile);
       const path = old?.path ?? child(dir!, name);
@@ -109,7 +119,6 @@ export function skillLibrary(
     },
 
     setAside(name, skill, from) {
-      keptAside.add(name);
       const content = { copyOf: realPath(skill.from), links: "reaim" } as const;
       return [archiveStep(setAsidePath(workspace, "skill", name, from), content, skill.tree().print)];
     },
