@@ -5,6 +5,7 @@ import { dirname, fromFileUrl, join } from "@std/path";
 import { BUILT_IN } from "../../adapters/mod.ts";
 import { runCli } from "../../core/cli/main.ts";
 import { readConfig } from "../../core/formats/read.ts";
+import { changedKeys } from "../../core/model/json.ts";
 
 export const ROOT = fromFileUrl(new URL("../..", import.meta.url));
 export const MANIFEST = ".config/agentbridge/config.json";
@@ -184,7 +185,11 @@ export class Home {
     const before = this.snapshot({ stamps: true });
     const result = await this.agb(...args);
     assertEquals(result.code, code, `agb ${args.join(" ")}\n${result.text}`);
-    assertEquals(this.snapshot({ stamps: true }), before);
+    assertEquals(
+      changedKeys(before, this.snapshot({ stamps: true })),
+      [],
+      `agb ${args.join(" ")} wrote\n${result.text}`,
+    );
     return result;
   }
 

@@ -24,11 +24,15 @@ export function seededRandom(seed: number) {
 
 export type Random = ReturnType<typeof seededRandom>;
 
-/** Runs `check` once for each seed, and names the seed that fails. AGB_FUZZ_ROUNDS and AGB_FUZZ_SEED widen the search. */
-export function forEachSeed(rounds: number, check: (random: Random) => void): void {
+/** The seeds of a property test. AGB_FUZZ_ROUNDS and AGB_FUZZ_SEED widen the search. */
+export function seeds(rounds: number): number[] {
   const first = Number(Deno.env.get("AGB_FUZZ_SEED") ?? 1);
-  const end = first + Number(Deno.env.get("AGB_FUZZ_ROUNDS") ?? rounds);
-  for (let seed = first; seed < end; seed++) {
+  return Array.from({ length: Number(Deno.env.get("AGB_FUZZ_ROUNDS") ?? rounds) }, (_, index) => first + index);
+}
+
+/** Runs `check` once for each seed, and names the seed that fails. */
+export function forEachSeed(rounds: number, check: (random: Random) => void): void {
+  for (const seed of seeds(rounds)) {
     try {
       check(seededRandom(seed));
     } catch (cause) {
