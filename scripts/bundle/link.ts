@@ -9,7 +9,7 @@ const MAIN = "main.js";
 const RUNTIME = fromFileUrl(new URL("runtime.ts", import.meta.url));
 
 export async function link(split: Chunks, eagerRoots: RegExp): Promise<string> {
-  const chunks = new Map([...split].map(([name, code]) => [name, redirectImports(code, split)]));
+  const chunks = new Map([...split].map(([name, code]) => [name, avoidProcess(redirectImports(code, split))]));
   const names = [...chunks.keys()].filter((name) => name !== MAIN);
   try {
     const roots = [...chunks.keys()].filter((name) => eagerRoots.test(name));
@@ -34,6 +34,11 @@ function redirectImports(code: string, chunks: Chunks): string {
     /\bimport(\("\.\/([^"]+)"\))/g,
     (call: string, args: string, name: string) => chunks.has(name) ? `importChunk${args}` : call,
   );
+}
+
+/** `@std/path` asks `process` before it asks `Deno`, and merely reading that global loads Deno's Node layer. */
+function avoidProcess(code: string): string {
+  return code.replace(/\bglobal\.process\?\.(platform|cwd)\b/g, "undefined");
 }
 
 async function toCommonJs(name: string, code: string): Promise<string> {
