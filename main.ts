@@ -1,12 +1,15 @@
+import { fromFileUrl } from "@std/path";
 import { BUILT_IN } from "./adapters/mod.ts";
 import { runCli } from "./core/cli/main.ts";
 import { processTerminal } from "./core/cli/terminal.ts";
+import { SHIPPED } from "./plugins/mod.ts";
 
-Deno.exit(
-  await runCli(Deno.args, {
-    vars: Deno.env.toObject(),
-    cwd: Deno.cwd(),
-    terminal: processTerminal(),
-    adapters: BUILT_IN,
-  }),
-);
+const code = await runCli(Deno.args, {
+  vars: Deno.env.toObject(),
+  cwd: Deno.cwd(),
+  terminal: processTerminal(),
+  adapters: BUILT_IN,
+  shipped: SHIPPED,
+  program: { executable: Deno.execPath(), script: Deno.build.standalone ? undefined : fromFileUrl(Deno.mainModule) },
+});
+Deno.exit(code);

@@ -36,7 +36,7 @@ function locate({ userHome, home, project }: Location): Layout {
   return {
     home: folder,
     // 2.1.358 reads past a byte order mark, but users of other versions have reported trouble with one.
-    servers: { files, format: "json", at: ["mcpServers"], twoWay: true, lock: true, rejectsBom: true },
+    servers: { files, format: "json", at: ["mcpServers"], twoWay: true, lock: true, rejectsBom: true, needsCmd: true },
     skills: { dir: join(folder, "skills") },
     instructions: join(folder, "CLAUDE.md"),
     memory: {
@@ -66,7 +66,12 @@ export const claude: Adapter = {
   id: "claude",
   name: "Claude Code",
   target: "cc",
-  launch: { command: "claude", homeEnv: "CLAUDE_CONFIG_DIR" },
+  launch: {
+    command: "claude",
+    homeEnv: "CLAUDE_CONFIG_DIR",
+    // Claude asks before it writes through a linked memory folder, but not to one that a setting names.
+    memoryArgs: (folder) => ["--settings", JSON.stringify({ autoMemoryDirectory: folder })],
+  },
   locate,
   ownedKeys: DIALECT_KEYS.filter((key) => key !== "cwd"),
 

@@ -1,11 +1,20 @@
-import type { Adapter } from "../model/adapter.ts";
+import type { Adapter, ShippedPlugins } from "../model/adapter.ts";
+import type { Program } from "../model/program.ts";
 import { emptyPlan } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import type { Context } from "../plan/board.ts";
 import { oneRowEach } from "../plan/make_plan.ts";
 import { type Manifest, requireManifest } from "../sources/manifest.ts";
 import { pickProfile, type Profile, profilesOf, resolveProfile } from "../sources/profile.ts";
-import { defaultTarget, findTarget, resolveTargets, strayHomeWarnings, type Targets } from "../sources/targets.ts";
+import {
+  agentsNamedIn,
+  defaultTarget,
+  findTarget,
+  isUsable,
+  resolveTargets,
+  strayHomeWarnings,
+  type Targets,
+} from "../sources/targets.ts";
 import type { Ledger } from "../store/ledger.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { type Outcome, type RunOptions, transact } from "./transact.ts";
@@ -14,6 +23,8 @@ import { type Outcome, type RunOptions, transact } from "./transact.ts";
 export interface Session {
   workspace: Workspace;
   adapters: readonly Adapter[];
+  shipped: ShippedPlugins;
+  program: Program;
 }
 
 export interface Scope {
@@ -24,8 +35,15 @@ export interface Scope {
   manifest?: Manifest;
 }
 
-export function openTargets({ workspace, adapters }: Session, manifest?: Manifest): Promise<Targets> {
-  return Promise.resolve(resolveTargets(workspace.environment, adapters, manifest));
+/** Every target, with the plugins loaded that the manifest names or whose entries agb still owns. */
+export async function openTargets(session: Session, manifest?: Manifest, alsoWanted: string[] = []): Promise<Targets> {
+  const { workspace, adapters, shipped } = session;
+  const builtIn = new Set(adapters.flatMap(({ id, target }) => [id, target]));
+  const wanted = [...manifest ? agentsNamedIn(manifest) : [], ...alsoWanted].filter((name) => !builtIn.has(name));
+  const plugins = wanted.length === 0
+    ? []
+    : await (await import("../sources/plugins.ts")).loadPlugins({ dir: workspace.dir, adapters, shipped }, wanted);
+  return resolveTargets(workspace.environment, { adapters, plugins, kit: workspace.kit }, manifest);
 }
 
 /** Reads the manifest, and gets ready to plan one of its profiles. */
@@ -35,10 +53,14 @@ export async function openContext(
   ledger: Ledger,
   failedLinks: ReadonlySet<string> = new Set(),
 ): Promise<Context> {
-  const { workspace, adapters } = session;
+  const { workspace } = session;
   const { environment } = workspace;
   const manifest = scope.manifest ?? requireManifest(workspace.manifest);
-  const targets = await openTargets(session, manifest);
+  const targets = await openTargets(
+    session,
+    manifest,
+    ledger.placeKeys().flatMap((key) => ledger.facts(key).agent ?? []),
+  );
   const profile = resolveProfile(environment, manifest, targets, pickProfile(manifest, scope.profile));
   const plan = emptyPlan(profile.name);
   plan.warnings.push(...strayHomeWarnings(environment, profile.targets, targets));
@@ -59,10 +81,9 @@ export async function openContext(
       }
       return others.get(name);
     },
-    formerTarget(agent) {
-      const adapter = adapters.find(({ id }) => id === agent);
-      return adapter && defaultTarget(environment, adapter);
-    },
+    formerTarget: (agent) =>
+      [...targets.values()].filter(isUsable).find(({ adapter }) => adapter.id === agent) ??
+        session.adapters.filter(({ id }) => id === agent).map((adapter) => defaultTarget(environment, adapter))[0],
   };
 }
 

@@ -35,6 +35,9 @@ export type FlagName = keyof typeof FLAGS;
 
 export const GLOBAL_FLAGS: readonly FlagName[] = ["config", "home", "yes", "help"];
 
+/** The flags of every command that changes one item. */
+export const WRITING = ["profile", "dry-run", "json"] as const;
+
 export type Flags = {
   [Name in FlagName]?: typeof FLAGS[Name] extends { repeats: true } ? string[]
     : typeof FLAGS[Name] extends { value: string } ? string

@@ -1,6 +1,5 @@
 import type { Session } from "../app/session.ts";
 import { createEnvironment } from "../host/environment.ts";
-import type { Adapter } from "../model/adapter.ts";
 import { describeProblem, Failure, messageOf } from "../model/problem.ts";
 import { VERSION } from "../model/version.ts";
 import { openWorkspace } from "../store/workspace.ts";
@@ -10,17 +9,16 @@ import { parseCommandLine, unknownCommand } from "./parse.ts";
 import { printJson, printProblems } from "./report.ts";
 import type { Terminal } from "./terminal.ts";
 
-export interface Surroundings {
+export interface Surroundings extends Omit<Session, "workspace"> {
   vars: Record<string, string>;
   cwd: string;
   terminal: Terminal;
-  adapters: readonly Adapter[];
 }
 
 /** Runs one command line, and returns its exit code. */
 export async function runCli(
   argv: readonly string[],
-  { vars, cwd, terminal, adapters }: Surroundings,
+  { vars, cwd, terminal, ...parts }: Surroundings,
 ): Promise<number> {
   const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   let session: Session | undefined;
@@ -38,7 +36,7 @@ export async function runCli(
       terminal[isAsked ? "out" : "err"](command ? helpFor(command) : overview(group));
       return isAsked ? EXIT.ok : EXIT.failed;
     }
-    session = { workspace: openWorkspace(createEnvironment(vars, cwd, flags.home), flags.config), adapters };
+    session = { workspace: openWorkspace(createEnvironment(vars, cwd, flags.home), flags.config), ...parts };
     return await (await command.load())({ command, args, rest, flags, session, terminal });
   } catch (error) {
     const detail = error instanceof Error && vars.AGB_DEBUG ? error.stack! : messageOf(error);

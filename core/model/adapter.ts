@@ -23,7 +23,12 @@ export interface Adapter {
   /** The name of its default target. Defaults to `id`. */
   target?: string;
   /** How to start it. `homeEnv` is the variable that points it at an account's home. */
-  launch?: { command: string; homeEnv?: string };
+  launch?: {
+    command: string;
+    homeEnv?: string;
+    /** The arguments that make it keep this project's memory in a given folder. */
+    memoryArgs?(folder: string): string[];
+  };
   locate(at: Location): Layout;
   /** The keys of an entry that agb owns. Every other key is kept as it is. */
   ownedKeys: readonly string[];
@@ -78,6 +83,8 @@ export interface ServersLayout {
   lock?: boolean;
   /** The agent cannot read the file when it starts with a byte order mark. */
   rejectsBom?: boolean;
+  /** On Windows the agent cannot start a batch file, so `npx` and its like are written as `cmd /c npx`. */
+  needsCmd?: boolean;
   /** The agent treats names as one when this gives the same result for them. */
   nameKey?(name: string): string;
   /** A JSON file whose content decides how entries are written. */
@@ -104,3 +111,6 @@ export interface MemoryLayout {
   /** The key path, in the servers file, of the object whose keys are the paths of known projects. */
   projectsAt?: string[];
 }
+
+/** The plugins that come with agb, by id. Each is loaded only when it is needed. */
+export type ShippedPlugins = Readonly<Record<string, () => Promise<{ default: unknown }>>>;

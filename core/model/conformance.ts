@@ -52,7 +52,7 @@ function attempt(subject: string, check: () => string | undefined): string[] {
   }
 }
 
-function checkShape(adapter: Adapter): string[] {
+export function checkShape(adapter: Adapter): string[] {
   if (!isObject(adapter as unknown)) return ["an adapter must be an object"];
   const { apiVersion, id, name, target = id, ownedKeys, locate, encode, decode } = adapter;
   const isName = (value: unknown): boolean => isFilled(value) && /^[\w-]+$/.test(value);

@@ -10,6 +10,9 @@ export interface Target {
   layout: Layout;
 }
 
+/** A plugin file, loaded or not. A broken one has the id that its file name suggests. */
+export type Plugin = { id: string; file?: string } & ({ adapter: Adapter } | { problem: Problem });
+
 /** A target whose adapter could not be loaded. Its rows are conflicts. */
 export interface BrokenTarget {
   name: string;

@@ -1,9 +1,10 @@
 import { dirname } from "@std/path";
 import { type Environment, expandPath } from "../host/environment.ts";
-import { realPath, statOf } from "../host/files.ts";
+import { isInside, realPath, statOf } from "../host/files.ts";
 import type { Adapter, Layout } from "../model/adapter.ts";
 import { valueAt } from "../model/json.ts";
-import type { BrokenTarget, Target } from "../model/target.ts";
+import { attempt, Failure } from "../model/problem.ts";
+import type { BrokenTarget, Plugin, Target } from "../model/target.ts";
 import { Findings, type Manifest } from "./manifest.ts";
 
 /** Every target by name: each adapter's default one, unless an account takes its name, and the accounts. */
@@ -21,9 +22,37 @@ export function locate(
   return adapter.locate({ userHome: environment.home, env: environment.folderVars, os: environment.os, ...at });
 }
 
-export function resolveTargets(environment: Environment, adapters: readonly Adapter[], manifest?: Manifest): Targets {
+/** The agent ids, and the names of targets that are no account, which a manifest mentions. */
+export function agentsNamedIn({ data: { accounts = {}, setup } }: Manifest): string[] {
+  const targets = Object.values(setup?.profiles ?? {}).flatMap((
+    { targets, overrides = {}, memory },
+  ) => [...targets, ...Object.keys(overrides), ...memory?.share ?? []]);
+  return [
+    ...[...targets, ...Object.keys(setup?.destinations ?? {})].filter((name) => !Object.hasOwn(accounts, name)),
+    ...Object.values(accounts).map(({ agent }) => agent),
+  ].map((name) => name.toLowerCase());
+}
+
+export interface Agents {
+  adapters: readonly Adapter[];
+  plugins: Plugin[];
+  /** In a kit, an agent's further files are not looked at unless they are in the kit too. */
+  kit?: string;
+}
+
+export function resolveTargets(environment: Environment, agents: Agents, manifest?: Manifest): Targets {
+  const { plugins, kit } = agents;
+  const adapters = [...agents.adapters, ...plugins.flatMap((plugin) => "adapter" in plugin ? plugin.adapter : [])];
   const targets: Targets = new Map();
-  for (const target of adapters.map((adapter) => defaultTarget(environment, adapter))) targets.set(target.name, target);
+  function add(name: string, adapter: Adapter, home?: string): void {
+    const layout = attempt(() => locate(environment, adapter, { home }));
+    if (layout instanceof Failure) targets.set(name, { name, problem: layout.problems[0] });
+    else targets.set(name, { name, adapter, home, layout: kit && home ? confine(layout, kit) : layout });
+  }
+  for (const plugin of plugins) {
+    if ("problem" in plugin) targets.set(plugin.id, { name: plugin.id, problem: plugin.problem });
+  }
+  for (const adapter of adapters) add(adapter.target ?? adapter.id, adapter);
   if (!manifest) return targets;
 
   const findings = new Findings(manifest);
@@ -32,7 +61,9 @@ export function resolveTargets(environment: Environment, adapters: readonly Adap
     const adapter = adapters.find(({ id }) => id === account.agent.toLowerCase());
     const written = account.home ?? account.codexHome;
     const home = written && pathOf(written);
-    if (!adapter) {
+    const broken = plugins.find(({ id }) => id === account.agent.toLowerCase());
+    if (!adapter && broken && "problem" in broken) targets.set(name, { name, problem: broken.problem });
+    else if (!adapter) {
       findings.add(
         ["accounts", name, "agent"],
         "is not a known agent",
@@ -40,7 +71,7 @@ export function resolveTargets(environment: Environment, adapters: readonly Adap
       );
     } else if (account.codexHome && (account.home || adapter.launch?.homeEnv !== "CODEX_HOME")) {
       findings.add(["accounts", name, "codexHome"], 'is only for a Codex account without "home"', 'Use "home".');
-    } else targets.set(name, { name, adapter, home, layout: locate(environment, adapter, { home }) });
+    } else add(name, adapter, home);
   }
   findings.throwIfAny();
 
@@ -59,6 +90,15 @@ export function resolveTargets(environment: Environment, adapters: readonly Adap
   return targets;
 }
 
+function confine({ servers, skills, ...rest }: Layout, kit: string): Layout {
+  const inKit = (paths: string[] = []): string[] => paths.filter((path) => isInside(kit, path));
+  return {
+    ...rest,
+    servers: servers && { ...servers, alsoReads: inKit(servers.alsoReads) },
+    skills: skills && { ...skills, alsoReads: inKit(skills.alsoReads) },
+  };
+}
+
 /** A target by its name, in any letter case where that is not ambiguous. */
 export function findTarget(targets: Targets, name: string): Target | BrokenTarget | undefined {
   if (targets.has(name)) return targets.get(name);
@@ -67,7 +107,7 @@ export function findTarget(targets: Targets, name: string): Target | BrokenTarge
 }
 
 export function listTargets(targets: Targets): string {
-  return `Targets: ${[...targets.keys()].join(", ")}`;
+  return `Targets: ${[...targets.keys()].join(", ")}. For more agents: agb plugin list`;
 }
 
 export function isUsable(target: Target | BrokenTarget): target is Target {

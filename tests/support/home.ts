@@ -6,6 +6,7 @@ import { BUILT_IN } from "../../adapters/mod.ts";
 import { runCli } from "../../core/cli/main.ts";
 import { readConfig } from "../../core/formats/read.ts";
 import { changedKeys } from "../../core/model/json.ts";
+import { SHIPPED } from "../../plugins/mod.ts";
 
 export const ROOT = fromFileUrl(new URL("../..", import.meta.url));
 export const MANIFEST = ".config/agentbridge/config.json";
@@ -149,6 +150,8 @@ export class Home {
       cwd: this.dir,
       terminal,
       adapters: BUILT_IN,
+      shipped: SHIPPED,
+      program: { executable: Deno.execPath(), script: join(ROOT, "main.ts") },
     });
     return { code, out, err, text: out + err };
   }

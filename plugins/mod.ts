@@ -1,0 +1,3 @@
+import type { ShippedPlugins } from "../core/model/adapter.ts";
+
+export const SHIPPED: ShippedPlugins = {};
