@@ -3,9 +3,11 @@
 import { editConfig } from "../formats/edit.ts";
 import type { LoadedConfig } from "../host/config_file.ts";
 import { readText } from "../host/files.ts";
+import { filePrint } from "../host/tree.ts";
 import { changedKeys, isObject, type Json, sameValue, valueAt, withKeys } from "../model/json.ts";
 import type { EditStep, ValueChange } from "../model/plan.ts";
 import { attempt, Stale } from "../model/problem.ts";
+import type { JournalEdit } from "../store/journal.ts";
 
 /** The text that the step makes of `current`; nothing if it removes the file. */
 export function editedText(step: EditStep, current: LoadedConfig): string | undefined {
@@ -26,7 +28,7 @@ function splice({ path: file, format, entries }: EditStep, text: string, parsed?
  * since. If nothing else has touched the file, it gets its old bytes back from `backup`.
  */
 export function invertEdit(
-  step: EditStep & { creates?: boolean },
+  step: JournalEdit,
   current: LoadedConfig,
   backup: string,
 ): { inverse?: EditStep; changedSince: ValueChange[] } {
@@ -42,7 +44,7 @@ export function invertEdit(
 
   const original = readText(backup);
   const isUntouched = (original !== undefined || step.creates) && current.text !== undefined &&
-    attempt(() => splice(step, original ?? "")) === current.text;
+    (step.exactly === filePrint(current.text) || attempt(() => splice(step, original ?? "")) === current.text);
   const exact = isUntouched ? { when: current.text!, text: original } : undefined;
   return {
     inverse: { op: "edit", path: step.path, format: step.format, lock: step.lock, entries, exact },

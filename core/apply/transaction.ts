@@ -4,9 +4,9 @@
 import { dirname } from "@std/path";
 import { loadConfig } from "../host/config_file.ts";
 import { copy, modeOf } from "../host/copy.ts";
-import { isInside, lstatOf, readText } from "../host/files.ts";
+import { isInside, lstatOf, readText, realPath } from "../host/files.ts";
 import { releaseAgentLock, takeAgentLock } from "../host/locks.ts";
-import { printAt } from "../host/tree.ts";
+import { filePrint, printAt } from "../host/tree.ts";
 import {
   createFile,
   createFolder,
@@ -17,6 +17,7 @@ import {
   PRIVATE_FOLDER,
   remove,
   rename,
+  replaceFile,
   sameAccessAs,
 } from "../host/write.ts";
 import { ABSENT, type EditStep, isPending, type Plan, type PutStep, type Step } from "../model/plan.ts";
@@ -28,12 +29,14 @@ import {
   type JournalStep,
   nextId,
   openJournal,
+  setPhase,
   type StepFiles,
 } from "../store/journal.ts";
 import type { Ledger } from "../store/ledger.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { editedText } from "./edit.ts";
 import { recover, stagedStatePath } from "./recover.ts";
+import { isNewLink } from "./swap_back.ts";
 
 /** Carries out a plan wholly or not at all. The caller holds the workspace's lock. */
 export function applyPlan(workspace: Workspace, ledger: Ledger, plan: Plan, command: string): void {
@@ -75,16 +78,26 @@ function run(workspace: Workspace, ledger: Ledger, journal: Journal, steps: Step
     createFolder(folder, isPrivate ? PRIVATE_FOLDER : undefined);
   }
   const swaps = steps.map((step, index) => {
-    if (isNewLink(step)) return createNewLink(step);
     const files = filesOfStep(workspace, journal, index);
-    return step.op === "put" ? stagePut(step, files) : stageEdit(step, files);
+    return namingDestination(step, files, () => step.op === "put" ? stagePut(step, files) : stageEdit(step, files));
   });
   remove(stagedStatePath(workspace));
   createFile(stagedStatePath(workspace), ledger.serialize(journal.id), { mode: PRIVATE_FILE });
+  setPhase(workspace, journal, "swapping");
   for (const swap of swaps) swap?.();
   const durable = steps.filter((step) => step.op === "edit" || step.role !== "snapshot");
   for (const folder of new Set(durable.map(({ path }) => dirname(path)))) flushFolder(folder);
-  rename(stagedStatePath(workspace), workspace.state);
+  rename(stagedStatePath(workspace), realPath(workspace.state));
+}
+
+/** Has an error name the user's file, not its staged copy, which is gone by the time they read it. */
+function namingDestination<T>({ path }: Step, { staged }: StepFiles, action: () => T): T {
+  const result = attempt(action);
+  if (!(result instanceof Failure)) return result;
+  for (const problem of result.problems) {
+    if (problem.where && isInside(staged, problem.where)) problem.where = path + problem.where.slice(staged.length);
+  }
+  throw result;
 }
 
 /** New links go first, since a drive may refuse them. Edits go last, so that agents' locks are held briefly. */
@@ -98,14 +111,11 @@ function inOrder(steps: Step[]): Step[] {
   return [...steps.filter(isNewLink), ...steps.filter((s) => s.op === "put" && !isNewLink(s)), ...edits.values()];
 }
 
-function isNewLink(step: Step): step is PutStep & { before: "absent"; content: { link: string } } {
-  return step.op === "put" && step.before === ABSENT && step.content !== undefined && "link" in step.content;
-}
-
 function forJournal(step: Step): JournalStep {
   if (step.op === "edit") {
-    const { exact: _, ...rest } = step;
-    return { ...rest, creates: !lstatOf(step.path) };
+    const { exact, ...rest } = step;
+    const exactly = exact && (exact.text === undefined ? ABSENT : filePrint(exact.text));
+    return { ...rest, creates: !lstatOf(step.path), exactly };
   }
   const { content: _, ...rest } = step;
   return step.before.startsWith("file:") ? { ...rest, mode: modeOf(step.path) } : rest;
@@ -126,16 +136,17 @@ function missingParents(steps: Step[]): string[] {
   return missing;
 }
 
-function createNewLink({ path, content }: PutStep & { content: { link: string } }): undefined {
+function createNewLink(path: string, target: string): undefined {
   try {
-    createLink(path, content.link);
+    createLink(path, target);
   } catch (error) {
     throw lstatOf(path) ? new Stale(path) : error;
   }
 }
 
-function stagePut(step: PutStep, { staged, displaced, backup }: StepFiles): () => void {
+function stagePut(step: PutStep, { staged, displaced, backup }: StepFiles): (() => void) | undefined {
   const { path, before, after, content, role } = step;
+  if (isNewLink(step) && content && "link" in content) return createNewLink(path, content.link);
   const overwritesFile = before.startsWith("file:") && after.startsWith("file:");
   const access = role ? { mode: PRIVATE_FILE } : overwritesFile ? sameAccessAs(path) : undefined;
   if (content && "text" in content) createFile(staged, content.text, access);
@@ -157,24 +168,27 @@ function stagePut(step: PutStep, { staged, displaced, backup }: StepFiles): () =
 
 const REDO_LIMIT = 20;
 
-function stageEdit(step: EditStep, { staged, displaced, backup, receipt }: StepFiles): () => void {
+function stageEdit(step: EditStep, { staged, displaced, rewritten, backup, receipt }: StepFiles): () => void {
   if (step.lock) takeAgentLock(step.lock, receipt);
   let source: string | undefined;
   let result: string | undefined;
-  function stage(): void {
+  function stage(save: typeof createFile): void {
+    // The plan resolved every link, so this one is new, and a rename would destroy it.
+    if (lstatOf(step.path)?.isSymlink) throw new Stale(step.path);
     const current = loadConfig(step);
     [source, result] = [current.text, editedText(step, current)];
-    remove(staged);
-    if (result !== undefined) createFile(staged, result, sameAccessAs(step.path) ?? { mode: PRIVATE_FILE });
+    // Recovery goes by the journal, which says whether this step removes the file.
+    if (step.exact && step.exact.text === undefined && result !== undefined) throw new Stale(step.path);
+    if (result !== undefined) save(staged, result, sameAccessAs(step.path) ?? { mode: PRIVATE_FILE });
+    if (source !== undefined) save(backup, source, { mode: PRIVATE_FILE });
   }
-  stage();
-  if (source !== undefined) createFile(backup, source, { mode: PRIVATE_FILE });
+  stage(createFile);
 
   return () => {
     // An agent without a lock may have written meanwhile. Its text is then spliced instead.
     for (let redone = 0; attempt(() => readText(step.path)) !== source; redone++) {
       if (redone === REDO_LIMIT) throw new Stale(step.path);
-      stage();
+      stage((path, text, options) => replaceFile(path, path === staged ? rewritten : `${path}.new`, text, options));
     }
     if (result === undefined) rename(step.path, displaced);
     else rename(staged, step.path);

@@ -1,7 +1,8 @@
 import { loadConfig } from "../host/config_file.ts";
+import { lstatOf, realPath } from "../host/files.ts";
 import { printAt } from "../host/tree.ts";
 import { ABSENT, type Content, emptyPlan, type Plan, type Print, type Status } from "../model/plan.ts";
-import { Failure } from "../model/problem.ts";
+import { attempt, Failure } from "../model/problem.ts";
 import { filesOfStep, type Journal, readHistory } from "../store/journal.ts";
 import type { Ledger, SlotRecord } from "../store/ledger.ts";
 import type { Workspace } from "../store/workspace.ts";
@@ -14,15 +15,25 @@ export function planUndo(workspace: Workspace, ledger: Ledger): Plan {
   const journal = newestStanding(workspace);
   const plan = emptyPlan(journal.profile);
   plan.undoes = { id: journal.id, madeDirs: journal.madeDirs };
-  const reportChanged = (where: string, what: string, backup: string): void => {
+  const report = (code: string, where: string, message: string, backup: string): void => {
     const remedy = `To leave it and undo the rest: agb undo --skip-conflicts\nIts backup, if it had one: ${backup}`;
-    plan.problems.push({ code: "changed-since", where, message: `${what} has changed since that sync`, remedy });
+    plan.problems.push({ code, where, message, remedy });
   };
+  const reportChanged = (where: string, what: string, backup: string): void =>
+    report("changed-since", where, `${what} has changed since that sync`, backup);
 
   for (const [index, step] of [...journal.steps.entries()].reverse()) {
     const { backup } = filesOfStep(workspace, journal, index);
     if (step.op === "edit") {
-      const { inverse, changedSince } = invertEdit(step, loadConfig(step), backup);
+      // The file may have moved behind a link since.
+      const edit = { ...step, path: realPath(step.path) };
+      const current = attempt(() => loadConfig(edit));
+      if (current instanceof Failure) {
+        const [{ code, where = edit.path, message }] = current.problems;
+        report(code, where, message, backup);
+        continue;
+      }
+      const { inverse, changedSince } = invertEdit(edit, current, backup);
       if (inverse) plan.steps.push(inverse);
       for (const { path } of changedSince) reportChanged(step.path, `"${path.at(-1)}"`, backup);
     } else if (!step.role) {
@@ -30,7 +41,9 @@ export function planUndo(workspace: Workspace, ledger: Ledger): Plan {
       if (now === step.before) continue;
       const content = savedContent(step.before, backup, step.mode);
       if (now !== step.after && now !== ABSENT) reportChanged(step.path, "it", backup);
-      else plan.steps.push({ op: "put", path: step.path, before: now, after: step.before, content });
+      else if (content && "copyOf" in content && !lstatOf(backup)) {
+        report("no-backup", step.path, "its backup is gone", backup);
+      } else plan.steps.push({ op: "put", path: step.path, before: now, after: step.before, content });
     }
   }
   for (const { path, before } of journal.ledger.toReversed()) ledger.set(path, before as SlotRecord | undefined);

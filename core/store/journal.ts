@@ -3,14 +3,29 @@
 
 import { basename, dirname, join } from "@std/path";
 import { listFolder, lstatOf } from "../host/files.ts";
-import { createFolder, PRIVATE_FILE, PRIVATE_FOLDER, remove, rename, replaceFile } from "../host/write.ts";
-import type { Change, EditStep, PutStep, ValueChange } from "../model/plan.ts";
+import {
+  createFile,
+  createFolder,
+  flushFolder,
+  PRIVATE_FILE,
+  PRIVATE_FOLDER,
+  remove,
+  rename,
+  replaceFile,
+} from "../host/write.ts";
+import type { Change, EditStep, Print, PutStep, ValueChange } from "../model/plan.ts";
 import { readStored } from "./stored_json.ts";
 import { fromPortable, toPortable, type Workspace } from "./workspace.ts";
 
 export type JournalStep =
   | Omit<PutStep, "content"> & { mode?: number }
-  | Omit<EditStep, "exact"> & { creates?: boolean };
+  | JournalEdit;
+
+export interface JournalEdit extends Omit<EditStep, "exact"> {
+  creates?: boolean;
+  /** The fingerprint of the whole file that an exact undo leaves. */
+  exactly?: Print;
+}
 
 export interface Journal {
   version: number;
@@ -56,10 +71,12 @@ export function filesOfStep(workspace: Workspace, { id, steps }: Journal, index:
   const { path } = steps[index];
   const temporary = join(dirname(path), `.agb-${id}-${index}`);
   return {
-    backup: join(workspace.backups, id, `${index}-${basename(path).slice(0, 100)}`),
+    // The backups may be on a drive that takes fewer names than the destination's.
+    backup: join(workspace.backups, id, `${index}-${basename(path).slice(0, 100).replace(/[^\w.-]|\.$/g, "_")}`),
     receipt: join(workspace.backups, id, `${index}.lock`),
     staged: `${temporary}.new`,
     displaced: `${temporary}.old`,
+    rewritten: `${temporary}.tmp`,
   };
 }
 
@@ -68,6 +85,27 @@ export interface StepFiles {
   receipt: string;
   staged: string;
   displaced: string;
+  /** Where recovery writes the old content before renaming it back. */
+  rewritten: string;
+}
+
+/** How far the open transaction is. While it is staging, nothing but new links has touched a destination. */
+export type Phase = "staging" | "swapping" | "partly-reverted";
+
+const phasePath = ({ backups }: Workspace, { id }: Journal, phase: Phase): string => join(backups, id, phase);
+
+export function phaseOf(workspace: Workspace, journal: Journal): Phase {
+  const marked = ["swapping", "partly-reverted"] as const;
+  return marked.find((phase) => lstatOf(phasePath(workspace, journal, phase))) ?? "staging";
+}
+
+/** The phase is the name of an empty file, so that leaving "swapping" needs no disk space. */
+export function setPhase(workspace: Workspace, journal: Journal, phase: Phase): void {
+  const marker = phasePath(workspace, journal, "swapping");
+  if (phase === "swapping") createFile(marker, "", { mode: PRIVATE_FILE, durable: false });
+  else if (phase === "staging") remove(marker);
+  else rename(marker, phasePath(workspace, journal, phase));
+  flushFolder(dirname(marker));
 }
 
 export function openJournal(workspace: Workspace, journal: Journal): void {
@@ -87,7 +125,8 @@ export function readOpenJournal(workspace: Workspace): Journal | undefined {
 }
 
 /** Files the open journal in the history, and drops the backups that are past the limit. */
-export function closeJournal(workspace: Workspace, { id }: Journal): void {
+export function closeJournal(workspace: Workspace, journal: Journal): void {
+  const { id } = journal;
   for (const old of storedIds(workspace).slice(0, -KEPT_SYNCS)) {
     // The journal goes first, so that a half-removed sync is never offered for undo.
     remove(closedPath(workspace, old));
@@ -95,6 +134,7 @@ export function closeJournal(workspace: Workspace, { id }: Journal): void {
   }
   createFolder(join(workspace.backups, id), PRIVATE_FOLDER);
   rename(openPath(workspace), closedPath(workspace, id));
+  remove(phasePath(workspace, journal, "swapping"));
 }
 
 /** Forgets the open journal. With `keepBackups`, its copies stay for the user to look at. */
