@@ -15,13 +15,14 @@ const PAUSE_MS = 10;
 const RECENT_MS = 1000;
 
 /** Reads a config that its agent may be rewriting: while it is new and broken or empty, it is read again. */
-export function loadConfig({ path, format }: ConfigFile): LoadedConfig {
+export function loadConfig({ path, format, lock }: ConfigFile): LoadedConfig {
   const firstChange = changedAt(path);
   for (let attempt = 1;; attempt++) {
-    const mayBeMidWrite = () => attempt < ATTEMPTS && Math.abs(Date.now() - changedAt(path)) < RECENT_MS;
+    const mayBeMidWrite = (limit = ATTEMPTS) => attempt < limit && Math.abs(Date.now() - changedAt(path)) < RECENT_MS;
     try {
       const text = readText(path);
-      if (text !== "" || !mayBeMidWrite()) {
+      // An agent that locks its config writes it all the time, and never leaves it empty on purpose.
+      if (text !== "" || !mayBeMidWrite(lock ? RECENT_MS / PAUSE_MS : ATTEMPTS)) {
         if (text === "" && changedAt(path) !== firstChange) throw new Stale(path);
         return { text, value: readConfig(text ?? "", format, path) };
       }

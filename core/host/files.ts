@@ -20,6 +20,8 @@ export function systemProblem(action: "read" | "write", path: string, error: unk
   const cause = messageOf(error).replace(/ \(os error \d+\).*/s, "");
   const remedy = /space|quota/i.test(cause)
     ? "Free some space on that drive, then try again."
+    : /busy/i.test(cause)
+    ? "A file that is mounted by itself cannot be replaced. Mount its folder instead, or close what is using it."
     : `Check that the path is what it should be and that you may ${action} it, then try again.`;
   return { code: `cannot-${action}`, where: path, message: `cannot ${action} it: ${cause}`, remedy };
 }
@@ -115,7 +117,8 @@ export function foldsCase(path: string): boolean {
   const folder = nearestExisting(path);
   const names = new Set(listFolder(folder)?.map(({ name }) => name));
   for (const name of names) {
-    const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+    // Drives agree only on ASCII letters.
+    const other = name.replace(/[a-z]/i, (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase());
     if (other !== name) return !names.has(other) && lstatOf(join(folder, other)) !== undefined;
   }
   return dirname(folder) !== folder && foldsCase(dirname(folder));

@@ -27,7 +27,7 @@ export function takeAgentLock(path: string, receipt: string): void {
   const deadline = Date.now() + PATIENCE_MS;
   while (!tryCreate(path)) {
     const touched = lstatOf(path)?.mtime?.getTime();
-    if (touched !== undefined && Date.now() - touched > STALE_MS) removeIfEmpty(path);
+    if (touched !== undefined && Math.abs(Date.now() - touched) > STALE_MS) removeIfEmpty(path);
     if (Date.now() > deadline) {
       const remedy = "Try again once the agent has finished writing.";
       throw new Failure({ code: "locked", where: path, message: "the agent holds its lock on the config", remedy });

@@ -2,7 +2,7 @@
 
 import { dirname, join, resolve } from "@std/path";
 import { Failure, messageOf } from "../model/problem.ts";
-import { lstatOf, pause, statOf, systemProblem } from "./files.ts";
+import { child, listFolder, lstatOf, pause, statOf, systemProblem } from "./files.ts";
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
@@ -54,11 +54,11 @@ export function createFile(path: string, content: string | Uint8Array, options: 
   const bytes = typeof content === "string" ? encoder.encode(content) : content;
   writing(path, () => {
     using file = Deno.openSync(path, { write: true, createNew: true, mode });
-    for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
     if (owner && (owner.uid !== Deno.uid() || owner.gid !== Deno.gid())) {
       ifSupported(() => Deno.chownSync(path, owner.uid, owner.gid));
     }
     if (mode !== undefined && mode & 0o077) ifSupported(() => Deno.chmodSync(path, mode));
+    for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
     if (durable) file.syncSync();
   });
 }
@@ -87,7 +87,11 @@ export function replaceFile(
 }
 
 export function createFolder(path: string, mode?: number): void {
-  writing(path, () => Deno.mkdirSync(path, { recursive: true, mode }));
+  writing(path, () => {
+    Deno.mkdirSync(path, { recursive: true, mode });
+    // A umask takes away others' right to write.
+    if (mode !== undefined && mode & 0o022) ifSupported(() => Deno.chmodSync(path, mode));
+  });
 }
 
 /** Makes a folder that only its owner can read and that git ignores. */
@@ -144,7 +148,22 @@ export function rename(from: string, to: string): void {
 /** Removes a file, a folder or a link, but never what a link leads to. */
 export function remove(path: string): void {
   const info = lstatOf(path);
-  if (info) writing(path, () => Deno.removeSync(path, { recursive: info.isDirectory }));
+  if (!info) return;
+  writing(path, () => {
+    try {
+      Deno.removeSync(path, { recursive: info.isDirectory });
+    } catch (error) {
+      if (!info.isDirectory || !(error instanceof Deno.errors.PermissionDenied)) throw error;
+      makeWritable(path);
+      Deno.removeSync(path, { recursive: true });
+    }
+  });
+}
+
+/** A read-only folder cannot be emptied, not even by its owner. */
+function makeWritable(folder: string): void {
+  ifSupported(() => Deno.chmodSync(folder, PRIVATE_FOLDER));
+  for (const { name, isDirectory } of listFolder(folder) ?? []) if (isDirectory) makeWritable(child(folder, name));
 }
 
 export function removeIfEmpty(path: string): void {
@@ -157,9 +176,14 @@ export function removeIfEmpty(path: string): void {
 
 /** Makes the renames in a folder survive a power cut. */
 export function flushFolder(path: string): void {
-  writing(path, () =>
-    ifSupported(() => {
-      using folder = Deno.openSync(path);
+  if (isWindows) return;
+  writing(path, () => {
+    using folder = Deno.openSync(path);
+    try {
       folder.syncSync();
-    }));
+    } catch (error) {
+      // EINVAL is how network drives say that they cannot flush a folder.
+      if (!isUnsupported(error) && !messageOf(error).includes("(os error 22)")) throw error;
+    }
+  });
 }

@@ -45,6 +45,10 @@ function escapeName(name: string): string {
     "%";
 }
 
+function unescapeName(name: string): string {
+  return name === "%" ? "" : name.replace(/%([\da-f]{2})/g, (_, code) => String.fromCharCode(parseInt(code, 16)));
+}
+
 const VERSION_NAME = /^(\d{4})(\d\d)(\d\dT\d\d)(\d\d)(\d\d)(\d{3}Z)-(.+?)(\.md)?$/;
 
 /** Everything that has been set aside, newest first. */
@@ -57,7 +61,7 @@ export function listSetAside(workspace: Workspace): SetAside[] {
         const time = `${match[1]}-${match[2]}-${match[3]}:${match[4]}:${match[5]}.${match[6]}`;
         found.push({ id: compactTime(time), kind, name: parts.join("/"), from: match[7], time, path });
       } else if (entry.isDirectory && !entry.name.startsWith(".agb-")) {
-        visit(kind, path, [...parts, entry.name === "%" ? "" : decodeURIComponent(entry.name)]);
+        visit(kind, path, [...parts, unescapeName(entry.name)]);
       }
     }
   }
