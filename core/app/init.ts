@@ -82,9 +82,7 @@ function putText(path: string, text: string, old?: string): Step {
 /** The parts of the shared folder that nothing was imported into, so that people see where things go. */
 function scaffold({ profile, plan }: Context): Step[] {
   const isMissing = (path: string): boolean => !lstatOf(path) && !plan.steps.some((step) => step.path.startsWith(path));
-  const [servers, skills, instructions] = ["mcp.json", "skills", "AGENTS.md"].map((name) =>
-    join(profile.shared!, name)
-  );
+  const { servers, skills, instructions = "" } = profile.sources!;
   // An empty list or folder beside items that agb already owns would read as their removal.
   if (lstatOf(profile.shared!)) return [];
   return [

@@ -21,7 +21,7 @@ export interface Inventory {
 
 /** What every target has, whether agb manages it or not. It needs no manifest, and writes nothing. */
 export async function list(session: Session, scope: Scope = {}): Promise<Inventory> {
-  const onDisk = loadManifest(session.workspace.manifest);
+  const onDisk = scope.project ? undefined : loadManifest(session.workspace.manifest);
   const manifest = await manifestOrDefault(session, onDisk);
   let [targets, present]: [Inventory["targets"], Listed[]] = [[], []];
   const { plan } = await withProfile(
@@ -42,7 +42,12 @@ export async function list(session: Session, scope: Scope = {}): Promise<Invento
   const keyOf = ({ target, kind, name }: { target: string; kind: Kind; name: string }) => `${target}/${kind}/${name}`;
   const items = new Map<string, Listed>([...present, ...plan.changes].map((row) => [keyOf(row), row]));
   const warnings = [...plan.warnings, ...plan.problems.map(({ where, message }) => `${where}: ${message}`)];
-  return { profile: manifest === onDisk ? plan.profile : undefined, targets, items: [...items.values()], warnings };
+  return {
+    profile: manifest === onDisk || scope.project ? plan.profile : undefined,
+    targets,
+    items: [...items.values()],
+    warnings,
+  };
 }
 
 function presentOn<V>(context: Context, { library: { kind }, places }: Board<V>): Listed[] {

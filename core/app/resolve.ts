@@ -20,6 +20,7 @@ export interface ResolveOptions {
   /** A target's name, or "library". */
   keep: string;
   profile?: string;
+  project?: string;
   allowLiteral?: boolean;
   dryRun?: boolean;
 }
@@ -27,7 +28,7 @@ export interface ResolveOptions {
 /** Settles one item's conflict. The side that loses is set aside. */
 export function resolve(session: Session, options: ResolveOptions): Promise<Outcome> {
   // With `prune`, an edited orphan shows its conflict too. Only the named item is acted on.
-  const scope = { profile: options.profile, prune: true };
+  const scope = { profile: options.profile, project: options.project, prune: true };
   return withProfile(
     session,
     { ...scope, command: "resolve", dryRun: options.dryRun, skipConflicts: true },

@@ -3,17 +3,19 @@
 import { type JsonObject, sameValue } from "../model/json.ts";
 import { Failure } from "../model/problem.ts";
 import { describeSuspects, suspectsOf } from "../model/secrets.ts";
-import { warn } from "../plan/board.ts";
+import { type Context, warn } from "../plan/board.ts";
 import { reconcile } from "../plan/reconcile.ts";
 import { serverBoard } from "../plan/servers/board.ts";
-import { noSharedFolder } from "../plan/servers/library.ts";
+import { noSharedFolder, type ServerLibrary } from "../plan/servers/library.ts";
 import { PRESETS } from "../sources/presets.ts";
+import { fingerprints, trustedProjects, trustSteps } from "../store/trust.ts";
 import { type Session, withProfile } from "./session.ts";
 import type { Outcome } from "./transact.ts";
 
 export interface ServerOptions {
   name: string;
   profile?: string;
+  project?: string;
   dryRun?: boolean;
 }
 
@@ -53,8 +55,22 @@ export function addServer(session: Session, options: ServerOptions & { entry: Js
         } as given. For a credential, use '\${NAME}'.`,
       );
     }
+    if (context.profile.project) trustOnly(context, board.library, name, old ? board.library.entryOf(name)! : entry);
     reconcile(board, context, new Map([[name, old ? {} : { value }]]));
   });
+}
+
+/** The user has just typed this server, so it is trusted. The project's other servers are not. */
+function trustOnly(
+  { workspace, profile, plan }: Context,
+  library: ServerLibrary,
+  name: string,
+  entry: JsonObject,
+): void {
+  const known = trustedProjects(workspace).get(profile.project!);
+  const servers = { ...known?.servers, ...fingerprints({ [name]: entry }) };
+  plan.steps.push(...trustSteps(workspace, profile.project!, { ...known, servers }));
+  library.invalid?.delete(name);
 }
 
 /** Takes a server out of `mcp.json` and the agents, and sets it aside. */

@@ -16,7 +16,9 @@ import {
   type Targets,
 } from "../sources/targets.ts";
 import type { Ledger } from "../store/ledger.ts";
-import type { Workspace } from "../store/workspace.ts";
+import { toPortable, type Workspace } from "../store/workspace.ts";
+import { finishProject } from "../plan/project.ts";
+import { findProject, PROJECT_PREFIX, projectProfile } from "../sources/project.ts";
 import { type Outcome, type RunOptions, transact } from "./transact.ts";
 
 /** What every use case starts from. */
@@ -29,6 +31,8 @@ export interface Session {
 
 export interface Scope {
   profile?: string;
+  /** A project's folder, in place of a profile. */
+  project?: string;
   targets?: string[];
   prune?: boolean;
   /** Stands in for the manifest on disk. */
@@ -46,7 +50,12 @@ export async function openTargets(session: Session, manifest?: Manifest, alsoWan
   return resolveTargets(workspace.environment, { adapters, plugins, kit: workspace.kit }, manifest);
 }
 
-/** Reads the manifest, and gets ready to plan one of its profiles. */
+export function openProject({ workspace, adapters }: Session, written: string): Profile {
+  const dir = findProject(workspace.environment, written);
+  return projectProfile(workspace.environment, adapters, dir, toPortable(workspace, dir));
+}
+
+/** Reads the manifest, and gets ready to plan one of its profiles, or a project. */
 export async function openContext(
   session: Session,
   scope: Scope,
@@ -55,15 +64,14 @@ export async function openContext(
 ): Promise<Context> {
   const { workspace } = session;
   const { environment } = workspace;
-  const manifest = scope.manifest ?? requireManifest(workspace.manifest);
-  const targets = await openTargets(
-    session,
-    manifest,
-    ledger.placeKeys().flatMap((key) => ledger.facts(key).agent ?? []),
-  );
-  const profile = resolveProfile(environment, manifest, targets, pickProfile(manifest, scope.profile));
+  const manifest = scope.project ? undefined : scope.manifest ?? requireManifest(workspace.manifest);
+  const owned = manifest ? ledger.placeKeys().flatMap((key) => ledger.facts(key).agent ?? []) : [];
+  const targets = await openTargets(session, manifest, owned);
+  const profile = manifest
+    ? resolveProfile(environment, manifest, targets, pickProfile(manifest, scope.profile))
+    : openProject(session, scope.project!);
   const plan = emptyPlan(profile.name);
-  plan.warnings.push(...strayHomeWarnings(environment, profile.targets, targets));
+  if (manifest && !workspace.kit) plan.warnings.push(...strayHomeWarnings(environment, profile.targets, targets));
 
   const others = new Map<string, Profile | null>();
   return {
@@ -75,15 +83,18 @@ export async function openContext(
     prune: scope.prune === true,
     selected: scope.targets?.length ? new Set(scope.targets.map((name) => listedTarget(profile, name))) : undefined,
     otherProfile(name) {
+      if (!manifest || name.startsWith(PROJECT_PREFIX)) return null;
       if (!others.has(name) && Object.hasOwn(profilesOf(manifest), name)) {
         const other = attempt(() => resolveProfile(environment, manifest, targets, name));
         others.set(name, other instanceof Failure ? null : other);
       }
       return others.get(name);
     },
-    formerTarget: (agent) =>
-      [...targets.values()].filter(isUsable).find(({ adapter }) => adapter.id === agent) ??
-        session.adapters.filter(({ id }) => id === agent).map((adapter) => defaultTarget(environment, adapter))[0],
+    formerTarget(agent) {
+      const known = [...targets.values()].filter(isUsable).map(({ adapter }) => adapter);
+      const adapter = [...session.adapters, ...known].find(({ id }) => id === agent);
+      return adapter && defaultTarget(environment, adapter);
+    },
   };
 }
 
@@ -100,11 +111,12 @@ export function listedTarget(profile: Profile, name: string): string {
 export function withProfile(
   session: Session,
   options: Scope & RunOptions,
-  fill: (context: Context) => void | Promise<void>,
+  fill: (context: Context) => unknown,
 ): Promise<Outcome> {
   return transact(session.workspace, options, async (ledger, failedLinks) => {
     const context = await openContext(session, options, ledger, failedLinks);
     await fill(context);
+    if (context.profile.project) finishProject(context);
     context.plan.changes = oneRowEach(context.plan.changes);
     return context.plan;
   });

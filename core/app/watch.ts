@@ -1,4 +1,4 @@
-import { dirname, join, SEPARATOR } from "@std/path";
+import { dirname, SEPARATOR } from "@std/path";
 import { isInside, nearestExisting, realPath, statOf } from "../host/files.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import { planSync } from "../plan/make_plan.ts";
@@ -43,10 +43,10 @@ export async function watch(
 }
 
 export function interestsOf(profile: Profile): Interest[] {
-  const { manifest, shared, skills, skillOverrides, targets, memory } = profile;
+  const { manifest, sources, skills, skillOverrides, targets, memory } = profile;
   const paths = [
     manifest.path,
-    ...shared ? ["AGENTS.md", "mcp.json", "skills"].map((name) => join(shared, name)) : [],
+    ...Object.values(sources ?? {}),
     ...[skills, ...skillOverrides.values()].flatMap((named) => [...named.values()].flatMap(({ path }) => path ?? [])),
     ...targets.flatMap(({ layout: { servers, skills, instructions } }) =>
       [servers?.files, servers?.alsoReads, skills?.dir, skills?.alsoReads, instructions].flatMap((some) => some ?? [])

@@ -5,12 +5,14 @@ export interface Terminal {
   hasColour: boolean;
   /** Asks a yes-or-no question. Missing when nobody is there to answer. */
   confirm?(question: string): boolean;
+  /** Shows how far a long job is, on a line that the next call overwrites. */
+  progress?(what: string, done: number, total: number | undefined): void;
 }
 
 const encoder = new TextEncoder();
 
-function writeLine(stream: { writeSync(bytes: Uint8Array): number }, text: string): void {
-  const bytes = encoder.encode(`${text}\n`);
+function write(stream: { writeSync(bytes: Uint8Array): number }, text: string): void {
+  const bytes = encoder.encode(text);
   try {
     for (let written = 0; written < bytes.length;) written += stream.writeSync(bytes.subarray(written));
   } catch (error) {
@@ -19,12 +21,33 @@ function writeLine(stream: { writeSync(bytes: Uint8Array): number }, text: strin
   }
 }
 
+const BAR_WIDTH = 24;
+
+function progressLine(what: string, done: number, total: number | undefined): string {
+  const bar = total ? `[${"#".repeat(BAR_WIDTH * Math.min(done / total, 1)).padEnd(BAR_WIDTH, "-")}] ` : "";
+  return `${what} ${bar}${(done / 2 ** 20).toFixed(1)} MB`;
+}
+
 export function processTerminal(): Terminal {
   const isShown = Deno.stdout.isTerminal();
+  let shownProgress = "";
+  function endProgress(): void {
+    if (shownProgress && Deno.stderr.isTerminal()) write(Deno.stderr, "\n");
+    shownProgress = "";
+  }
   return {
-    out: (text) => writeLine(Deno.stdout, text),
-    err: (text) => writeLine(Deno.stderr, text),
+    out: (text) => write(Deno.stdout, `${text}\n`),
+    err(text) {
+      endProgress();
+      write(Deno.stderr, `${text}\n`);
+    },
     hasColour: isShown && !Deno.noColor,
     confirm: isShown && Deno.stdin.isTerminal() ? (question) => confirm(question) : undefined,
+    progress(what, done, total) {
+      // A log gets one line instead of a moving bar.
+      const line = Deno.stderr.isTerminal() ? `\r${progressLine(what, done, total)}` : `Downloading ${what}\n`;
+      if (line !== shownProgress) write(Deno.stderr, shownProgress = line);
+      if (done === total) endProgress();
+    },
   };
 }

@@ -101,8 +101,14 @@ export function describeSuspects(suspects: Suspect[]): string {
 
 export const MASK = "•••";
 
-export function maskServer(server: Server): Server {
-  return replaceSuspects(server, ({ prefix }) => [prefix + MASK]);
+/** With `onlyNamed`, a value is masked only where its name says that it is a credential. */
+export function maskServer(server: Server, onlyNamed = false): Server {
+  return replaceSuspects(server, ({ prefix, name, value, field }) => {
+    // Text with spaces could be a script, and variables say what would be read.
+    const isOpaque = value.length === 1 && typeof value[0] === "string" &&
+      !/[\s$`;|]/.test(value[0].slice(prefix.length));
+    return !onlyNamed || (isOpaque && isSecretName(name) && field !== "command") ? [prefix + MASK] : value;
+  });
 }
 
 /** Masks the words of a line of prose that are not plainly harmless, or that follow a name like "token:". */

@@ -1,6 +1,5 @@
 // The shared AGENTS.md, and each agent's own file of instructions.
 
-import { join } from "@std/path";
 import { hash } from "../formats/hash.ts";
 import { linesOf, normalize, styledLike } from "../formats/prose.ts";
 import { readText, realPath, refuseDangling, refuseReadOnly, statOf } from "../host/files.ts";
@@ -12,7 +11,7 @@ import type { Profile } from "../sources/profile.ts";
 import { archiveStep, EARLIER, setAsidePath } from "../store/archive.ts";
 import { toPortable, type Workspace } from "../store/workspace.ts";
 import { type Board, type Context, type Item, type Library, type Place, SOURCE_ITSELF, warn } from "./board.ts";
-import { formerSites, type Site, sitesOf } from "./places.ts";
+import { formerSites, sharedSource, type Site, sitesOf } from "./places.ts";
 import { noSharedFolder } from "./servers/library.ts";
 
 export const INSTRUCTIONS = "AGENTS.md";
@@ -49,8 +48,8 @@ function prosePrint({ text }: Prose): Print {
   return hash(normalize(text));
 }
 
-export function sharedInstructionsPath({ shared }: Profile): string | undefined {
-  return shared && realPath(join(shared, INSTRUCTIONS));
+function sharedInstructionsPath({ sources }: Profile): string | undefined {
+  return sources?.instructions && realPath(sources.instructions);
 }
 
 function instructionsLibrary(workspace: Workspace, profile: Profile, onLoser?: (path: string) => void): Library<Prose> {
@@ -58,17 +57,12 @@ function instructionsLibrary(workspace: Workspace, profile: Profile, onLoser?: (
   const opened = path ? attempt(() => openProse(path)) : undefined;
   const file = opened instanceof Failure ? undefined : opened;
   const items = new Map<string, Item<Prose>>(file?.prose && [[INSTRUCTIONS, { value: file.prose, shared: true }]]);
+  const source = sharedSource(workspace, profile, opened instanceof Failure ? opened : file?.prose !== undefined);
   return {
     kind: "instructions",
     items,
     isPermanent: true,
-    shared: profile.shared === undefined ? undefined : {
-      key: toPortable(workspace, profile.shared),
-      condition: !file ? "unreadable" : file.prose ? "readable" : "missing",
-      problem: opened instanceof Failure ? opened.problems[0] : undefined,
-      acceptsImports: file !== undefined && statOf(profile.shared) !== undefined,
-      refills: true,
-    },
+    shared: source && path ? { ...source, refills: true } : undefined,
     print: prosePrint,
     forTarget: (_name, _target, value) => value,
 

@@ -4,12 +4,14 @@ import { describeProblem } from "../model/problem.ts";
 import { type Context, isSelected, warn } from "./board.ts";
 import { instructionsBoard } from "./instructions.ts";
 import { planMemory } from "./memory/mod.ts";
+import { followMovedKit } from "./memory/moved_kit.ts";
+import type { ServerLibrary } from "./servers/library.ts";
 import { reconcile } from "./reconcile.ts";
 import { serverBoard } from "./servers/board.ts";
 import { skillBoard } from "./skills/board.ts";
 
-/** Plans a sync of the whole profile into `context.plan`. */
-export async function planSync(context: Context): Promise<void> {
+/** Plans a sync of the whole profile into `context.plan`, and returns its servers. */
+export async function planSync(context: Context): Promise<ServerLibrary> {
   const { profile, plan } = context;
   if (profile.shared && !statOf(profile.shared)) {
     warn(context, `The shared folder ${profile.shared} does not exist, so nothing is shared. To make it: agb init`);
@@ -18,7 +20,7 @@ export async function planSync(context: Context): Promise<void> {
   reconcile(servers, context);
   reconcile(skills, context);
   reconcile(instructions, context);
-  planMemory(context);
+  if (!(context.workspace.kit && !profile.project && followMovedKit(context))) planMemory(context);
 
   for (const { name: target, problem } of profile.broken.filter(({ name }) => isSelected(context, name))) {
     const row = { target, status: "conflict", path: problem.where ?? "", reason: describeProblem(problem) } as const;
@@ -30,7 +32,7 @@ export async function planSync(context: Context): Promise<void> {
   }
   for (const { name: target, layout, adapter } of profile.targets.filter(({ name }) => isSelected(context, name))) {
     for (const [{ library }, place] of [[servers, layout.servers], [skills, layout.skills]] as const) {
-      if (place || library.items.size === 0) continue;
+      if (place || library.items.size === 0 || profile.project) continue;
       const reason = `${adapter.name} has no place for ${library.kind === "mcp" ? "servers" : "skills"}`;
       warn(context, `${target}: ${reason}.`);
       for (const name of library.items.keys()) {
@@ -42,9 +44,10 @@ export async function planSync(context: Context): Promise<void> {
   const arriving = plan.changes.filter((change) =>
     change.kind === "skill" && isPending(change) && change.status !== "remove"
   );
-  if (arriving.length === 0) return;
-  const { warnOfFrontMatter } = await import("./skills/front_matter.ts");
-  warnOfFrontMatter(context, skills.library, arriving);
+  if (arriving.length > 0) {
+    (await import("./skills/front_matter.ts")).warnOfFrontMatter(context, skills.library, arriving);
+  }
+  return servers.library;
 }
 
 const BY_WEIGHT: Status[] = ["conflict", "pull", "update", "add", "remove", "held"];

@@ -1,10 +1,12 @@
 // Finding the physical places behind targets. Targets that reach the same real path share one place.
 
-import { isInside } from "../host/files.ts";
+import { isInside, statOf } from "../host/files.ts";
 import type { Kind } from "../model/plan.ts";
+import { Failure } from "../model/problem.ts";
+import type { Profile } from "../sources/profile.ts";
 import type { Target } from "../model/target.ts";
-import { fromPortable } from "../store/workspace.ts";
-import type { Context } from "./board.ts";
+import { fromPortable, toPortable, type Workspace } from "../store/workspace.ts";
+import type { Context, SharedSource } from "./board.ts";
 import { splitClaim } from "./judge.ts";
 
 export interface Site {
@@ -47,6 +49,21 @@ export function formerSites(context: Context, kind: Kind, current: Site[]): (Sit
 
 /** Parts a file's path from the keys inside it, in the key of a place. */
 export const KEY_SEPARATOR = " > ";
+
+/** The state of one kind's source in the shared folder, given whether it was found or why it could not be read. */
+export function sharedSource(
+  workspace: Workspace,
+  profile: Profile,
+  found: boolean | Failure,
+): SharedSource | undefined {
+  if (!profile.shared) return undefined;
+  const key = toPortable(workspace, profile.shared);
+  if (found instanceof Failure) {
+    return { key, condition: "unreadable", problem: found.problems[0], acceptsImports: false };
+  }
+  const acceptsImports = !profile.project && (found || statOf(profile.shared) !== undefined);
+  return { key, condition: found ? "readable" : "missing", acceptsImports };
+}
 
 /** Whether links are known not to work in a folder. A fresh failure is remembered. */
 export function linksFailIn(context: Context, key: string, folder: string): boolean {

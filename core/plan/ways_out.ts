@@ -11,6 +11,7 @@ export function shellWord(word: string): string {
 export function commandFor({ profile }: Context, command: string, kind: Kind, name: string): string {
   // A leading "-" would read as a flag, and every memory project has one.
   const item = shellWord(name.startsWith("-") || kind === "memory" ? `${kind}/${name}` : name);
+  if (profile.project) return `agb ${command} ${item} --project ${shellWord(profile.project)}`;
   const hasSeveral = Object.keys(profilesOf(profile.manifest)).length > 1;
   return `agb ${command} ${item}${hasSeveral ? ` --profile ${shellWord(profile.name)}` : ""}`;
 }

@@ -1,4 +1,4 @@
-import { dirname } from "@std/path";
+import { dirname, join } from "@std/path";
 import { type Environment, expandPath } from "../host/environment.ts";
 import { child, listFolder, realPath, statOf } from "../host/files.ts";
 import { attempt, Failure } from "../model/problem.ts";
@@ -17,6 +17,10 @@ export interface Profile {
   broken: BrokenTarget[];
   /** The real path of the shared folder. */
   shared?: string;
+  /** Where the shared items are. */
+  sources?: { servers: string; skills: string; instructions?: string };
+  /** Set when this stands for a project, whose folder is then the shared one. */
+  project?: string;
   copies: boolean;
   servers: Map<string, { server: Server; fields: ServerFields }>;
   skills: Map<string, { path: string; enabled?: boolean }>;
@@ -79,12 +83,16 @@ export function resolveProfile(environment: Environment, manifest: Manifest, kno
   }
 
   const targets = targetsNamed(data.targets, [...at, "targets"]);
+  const shared = data.shared && realPath(resolvePath(data.shared));
   const profile: Profile = {
     name,
     manifest,
     targets: targets.filter(isUsable),
     broken: targets.filter((target) => "problem" in target),
-    shared: data.shared && realPath(resolvePath(data.shared)),
+    shared,
+    sources: shared
+      ? { servers: join(shared, "mcp.json"), skills: join(shared, "skills"), instructions: join(shared, "AGENTS.md") }
+      : undefined,
     copies: data.links === "copy",
     servers: new Map(),
     skills: new Map(),

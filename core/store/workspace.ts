@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve, SEPARATOR } from "@std/path";
 import { hash } from "../formats/hash.ts";
 import { configHome, type Environment, expandPath, machineName } from "../host/environment.ts";
 import { isInside, realPath } from "../host/files.ts";
+import { readStored } from "./stored_json.ts";
 
 /** The manifest's folder, and everything that agb keeps in it. */
 export interface Workspace {
@@ -23,24 +24,37 @@ export function openWorkspace(environment: Environment, configFlag?: string): Wo
     ? expandPath(environment, environment.cwd, named)
     : join(configHome(environment), "agentbridge", "config.json");
   const dir = realPath(dirname(path));
+  const kit = kitAround(dir);
   return {
     environment,
+    kit,
     manifest: join(dir, basename(path)),
     dir,
     state: join(dir, "sync-state.json"),
     backups: join(dir, "sync-backups"),
     conflicts: join(dir, "conflicts"),
-    origin: hash(`${machineName(environment)}\n${environment.home}`),
+    origin: kit ? "kit" : hash(`${machineName(environment)}\n${environment.home}`),
   };
 }
 
-/** A path as it is stored: relative to the workspace or the home where possible, so that those can move. */
-export function toPortable({ dir, environment: { home } }: Workspace, path: string): string {
-  // A manifest kept in or above the home must not carry the agents' files along when it moves.
-  const [name, root] = isInside(dir, path) && !isInside(dir, home) ? ["$config", dir] : ["$home", home];
-  return isInside(root, path) ? name + path.slice(root.length).replaceAll(SEPARATOR, "/") : path;
+export const KIT_MARKER = "kit.json";
+
+/** The kit whose data folder this is, if it is one. */
+export function kitAround(dir: string): string | undefined {
+  const remedy = 'Replace its content with: { "version": 1 }';
+  return basename(dir) === "data" && readStored(join(dir, KIT_MARKER), 1, remedy) ? dirname(dir) : undefined;
 }
 
-export function fromPortable({ dir, environment: { home } }: Workspace, path: string): string {
-  return resolve(path.replace(/^\$(config|home)(?=\/|$)/, (root) => root === "$home" ? home : dir));
+/** A path as it is stored: relative to the workspace or the home where possible, so that those can move. */
+export function toPortable({ dir, kit, environment: { home } }: Workspace, path: string): string {
+  const under = (name: string, root: string | undefined): string | false =>
+    root !== undefined && isInside(root, path) && name + path.slice(root.length).replaceAll(SEPARATOR, "/");
+  // A manifest kept in or above the home must not carry the agents' files along when it moves.
+  return under("$kit", kit) || (!isInside(dir, home) && under("$config", dir)) || (!kit && under("$home", home)) ||
+    path;
+}
+
+export function fromPortable({ dir, kit, environment: { home } }: Workspace, path: string): string {
+  const roots: Record<string, string> = { $kit: kit ?? dir, $config: dir, $home: home };
+  return resolve(path.replace(/^\$(kit|config|home)(?=\/|$)/, (root) => roots[root]));
 }

@@ -180,3 +180,12 @@ Deno.test("an entry is respelled when an extension changes how Pi reads it", asy
     assertEquals(home.servers("pi").a.env.WORD, spelling);
   }
 });
+
+Deno.test("cmd /c npx and npx are one server, and the wrapper is dropped where it cannot run", async () => {
+  const wrapped = { command: "cmd", args: ["/c", "npx", "-y", "p"] };
+  using home = new Home({ ".claude.json": { mcpServers: { p: wrapped } }, ".codex/config.toml": "" });
+  await home.ok("init");
+  await home.sync();
+  assertEquals(home.servers("cx").p, { command: "npx", args: ["-y", "p"] });
+  assertEquals(home.servers("cc").p.command, Deno.build.os === "windows" ? "cmd" : "npx");
+});

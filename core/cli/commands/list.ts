@@ -14,7 +14,7 @@ export function runForServers(invocation: Invocation): Promise<number> {
 
 async function show(invocation: Invocation, kinds: readonly Kind[]): Promise<number> {
   const { flags, session } = invocation;
-  const inventory = await list(session, { profile: flags.profile, targets: flags.target });
+  const inventory = await list(session, { profile: flags.profile, project: flags.project, targets: flags.target });
   return printInventory(invocation, {
     ...inventory,
     items: inventory.items.filter(({ kind }) => kinds.includes(kind)),

@@ -7,8 +7,8 @@ import { printJson, report } from "../report.ts";
 import { table } from "../style.ts";
 
 export async function add(invocation: Invocation): Promise<number> {
-  const { args: [name], flags: { profile, "dry-run": dryRun }, session } = invocation;
-  return report(invocation, await addServer(session, { name, entry: entryOf(invocation), profile, dryRun }));
+  const { args: [name], flags: { profile, project, "dry-run": dryRun }, session } = invocation;
+  return report(invocation, await addServer(session, { name, entry: entryOf(invocation), profile, project, dryRun }));
 }
 
 function entryOf({ args: [name, url], rest, flags, command }: Invocation): JsonObject {
@@ -49,9 +49,13 @@ function entryOf({ args: [name, url], rest, flags, command }: Invocation): JsonO
 }
 
 export async function remove(invocation: Invocation): Promise<number> {
-  const { args: [name], flags: { profile, "dry-run": dryRun }, session } = invocation;
-  const outcome = await removeServer(session, { name, profile, dryRun });
-  return report(invocation, outcome, `Removed "${name}". To bring it back: agb restore ${name}`);
+  const { args: [name], flags: { profile, project, "dry-run": dryRun }, session } = invocation;
+  const outcome = await removeServer(session, { name, profile, project, dryRun });
+  return report(
+    invocation,
+    outcome,
+    `Removed "${name}". To bring it back: ${project ? "agb undo" : `agb restore ${name}`}`,
+  );
 }
 
 export function presets(invocation: Invocation): number {

@@ -4,8 +4,8 @@ import { report } from "../report.ts";
 
 export async function run(invocation: Invocation): Promise<number> {
   const { args: [name], command, flags, session } = invocation;
-  const { keep, profile, "allow-literal": allowLiteral, "dry-run": dryRun } = flags;
+  const { keep, profile, project, "allow-literal": allowLiteral, "dry-run": dryRun } = flags;
   if (!keep) throw usageError(command, "say which side to keep: --keep TARGET or --keep library");
-  const outcome = await resolve(session, { name, keep, profile, allowLiteral, dryRun });
+  const outcome = await resolve(session, { name, keep, profile, project, allowLiteral, dryRun });
   return report(invocation, outcome, `Settled "${name}". To take that back: agb undo`);
 }

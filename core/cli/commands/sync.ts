@@ -6,6 +6,7 @@ import { hasWork, printProblems, report } from "../report.ts";
 function optionsOf({ flags }: Invocation): SyncOptions {
   return {
     profile: flags.profile,
+    project: flags.project,
     targets: flags.target,
     prune: flags.prune,
     skipConflicts: flags["skip-conflicts"],

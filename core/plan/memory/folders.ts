@@ -45,7 +45,7 @@ export function memoryFolders(accounts: Target[]): Map<string, MemoryFolder[]> {
   ]));
 }
 
-function openFolder(account: Target, path: string, mayExist: boolean): MemoryFolder {
+export function openFolder(account: Target, path: string, mayExist: boolean): MemoryFolder {
   const info = mayExist ? lstatOf(path) : undefined;
   const real = info?.isDirectory ? path : info?.isSymlink && statOf(path)?.isDirectory ? realPath(path) : undefined;
   const tree = once(() => readFolder(path));

@@ -7,6 +7,7 @@ import type { Target } from "../../model/target.ts";
 import { toPortable } from "../../store/workspace.ts";
 import { type Board, type Context, type Library, type Place, warn } from "../board.ts";
 import { formerSites, KEY_SEPARATOR, once, sitesOf } from "../places.ts";
+import { guardServers } from "../project.ts";
 import { type ServerLibrary, serverLibrary } from "./library.ts";
 import { serverPlace, type ServerSite } from "./place.ts";
 
@@ -56,12 +57,14 @@ export function serverBoard(
         place === (layers.find((layer) => ledger.slots(layer.key)[name]?.base) ?? layers[0]));
   }
 
-  return {
+  const board: ServerBoard = {
     library,
     places: [...places.values()],
     libraryOf: (profile) => serverLibrary(workspace, profile),
     finish: () => warnOfUnsetVariables(context, library),
   };
+  if (context.profile.project) guardServers(context, board);
+  return board;
 }
 
 function exists(path: string): boolean {

@@ -1,9 +1,7 @@
-import { join } from "@std/path";
-import { hash } from "../../formats/hash.ts";
-import { realPath, refuseReadOnly, statOf } from "../../host/files.ts";
+import { realPath, refuseReadOnly } from "../../host/files.ts";
 import { filePrint } from "../../host/tree.ts";
-import { canonical, changedKeys, isObject, type JsonObject, valueAt, withKeys } from "../../model/json.ts";
-import { editStep, type Print, type Step } from "../../model/plan.ts";
+import { changedKeys, isObject, type JsonObject, valueAt, withKeys } from "../../model/json.ts";
+import { editStep, type Step } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import type { Server } from "../../model/server.ts";
 import { problemAt } from "../../sources/manifest.ts";
@@ -11,22 +9,21 @@ import type { Profile } from "../../sources/profile.ts";
 import { amendsServer, declareServer, toFields, toSharedEntry } from "../../sources/server_fields.ts";
 import { type ListedServer, loadServerList, readEntry, SERVERS_KEY } from "../../sources/server_list.ts";
 import { archiveStep, setAsidePath } from "../../store/archive.ts";
-import { toPortable, type Workspace } from "../../store/workspace.ts";
+import { type Workspace } from "../../store/workspace.ts";
 import type { Item, Library } from "../board.ts";
 import { OFF } from "../decide.ts";
-
-export function serverPrint(server: Server): Print {
-  return hash(canonical(server));
-}
+import { sharedSource } from "../places.ts";
+import { serverPrint } from "./codec.ts";
 
 export interface ServerLibrary extends Library<Server> {
+  entryOf(name: string): JsonObject | undefined;
   /** Reads an entry in the dialect of `mcp.json`. Storing the result writes that very entry. */
   fromEntry(name: string, entry: JsonObject): Server;
 }
 
 /** The profile's servers, and below them those of the shared `mcp.json`. */
 export function serverLibrary(workspace: Workspace, profile: Profile): ServerLibrary {
-  const loaded = profile.shared ? attempt(() => loadServerList(join(profile.shared!, "mcp.json"))) : undefined;
+  const loaded = profile.sources && attempt(() => loadServerList(profile.sources!.servers));
   const list = loaded instanceof Failure ? undefined : loaded;
   const items = new Map<string, Item<Server>>();
   for (const [name, { server }] of list?.servers ?? []) items.set(name, { value: server, shared: true });
@@ -69,12 +66,8 @@ export function serverLibrary(workspace: Workspace, profile: Profile): ServerLib
     items,
     invalid,
     extraNames: [...profile.serverOverrides.values()].flatMap((overrides) => [...overrides.keys()]),
-    shared: profile.shared === undefined ? undefined : {
-      key: toPortable(workspace, profile.shared),
-      condition: !list ? "unreadable" : list.isMissing ? "missing" : "readable",
-      problem: loaded instanceof Failure ? loaded.problems[0] : undefined,
-      acceptsImports: list !== undefined && statOf(profile.shared) !== undefined,
-    },
+    shared: sharedSource(workspace, profile, loaded instanceof Failure ? loaded : !list?.isMissing),
+    entryOf: (name) => list?.servers.get(name)?.entry,
     print: serverPrint,
 
     fromEntry(name, entry) {

@@ -1,20 +1,19 @@
-import { hash } from "../../formats/hash.ts";
 import { readConfig } from "../../formats/read.ts";
 import { loadConfig, type LoadedConfig } from "../../host/config_file.ts";
 import { readText, refuseDangling, refuseReadOnly } from "../../host/files.ts";
-import type { Entry, EntryContext, ServersLayout, Unsupported } from "../../model/adapter.ts";
-import { toDialect } from "../../model/claude_dialect.ts";
-import { canonical, isObject, type Json, type JsonObject, valueAt, withKeys } from "../../model/json.ts";
-import { ABSENT, type ConfigFile, editStep, type Print, type Step } from "../../model/plan.ts";
+import type { Entry, ServersLayout } from "../../model/adapter.ts";
+import { isObject, type Json, type JsonObject, valueAt, withKeys } from "../../model/json.ts";
+import { ABSENT, type ConfigFile, editStep, type Step } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
-import { describeSuspects, maskServer, suspectsOf } from "../../model/secrets.ts";
+import { describeSuspects, suspectsOf } from "../../model/secrets.ts";
 import type { Server } from "../../model/server.ts";
 import { refuseTooMany } from "../../sources/manifest.ts";
 import { findMistake } from "../../sources/server_fields.ts";
 import { type Context, type Place, warn } from "../board.ts";
 import { once, type Site } from "../places.ts";
 import { commandFor } from "../ways_out.ts";
-import { serverPrint } from "./library.ts";
+import { createCodec } from "./codec.ts";
+import { describeServer } from "./describe.ts";
 
 export interface ServerSite extends Site {
   file: ConfigFile;
@@ -39,28 +38,14 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
   });
   const { entries, settings } = loaded instanceof Failure ? {} as Partial<Exclude<typeof loaded, Failure>> : loaded;
   const entryOf = (name: string): Json | undefined => valueAt(entries, [name]);
-  const contextOf = (name: string): EntryContext => ({ name, os: context.workspace.environment.os, settings });
+  const codec = createCodec(adapter, layout, { os: context.workspace.environment.os, settings });
   // An entry with none of our keys only adjusts a server that another file defines.
   const isDefinition = (entry: Json): boolean => !isObject(entry) || adapter.ownedKeys.some((key) => key in entry);
   const names = new Set(Object.keys(entries ?? {}).filter((name) => isDefinition(entries![name])));
   const checkWritable = once(() => refuseReadOnly(file.path));
 
-  function decode(name: string, entry = entryOf(name)): { server: Server; disabled?: boolean } | Unsupported {
-    return isObject(entry) ? adapter.decode(entry, contextOf(name)) : { unsupported: "it is not an object" };
-  }
-
-  function printOf(name: string, entry: Json): Print {
-    const decoded = decode(name, entry);
-    return "server" in decoded ? serverPrint(decoded.server) : spellingOf(entry);
-  }
-
-  function spellingOf(entry: Json): Print {
-    return hash(canonical(isObject(entry) ? withKeys({}, entry, adapter.ownedKeys) : entry));
-  }
-
-  function encode(name: string, server: Server): Entry {
-    return (adapter.encode(server, contextOf(name)) as { entry: Entry }).entry;
-  }
+  const decode = (name: string) => codec.decode(name, entryOf(name));
+  const encode = (name: string, server: Server): Entry => (codec.encode(name, server) as { entry: Entry }).entry;
 
   function change(name: string, after: Entry | undefined): Step[] {
     checkWritable();
@@ -73,7 +58,7 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
     key: site.key,
     targets: site.targets,
     agent: adapter.id,
-    twoWay: layout.twoWay === true,
+    twoWay: layout.twoWay === true && !context.profile.project,
     writesBack: layout.twoWay,
     problem: loaded instanceof Failure ? loaded.problems[0] : undefined,
     names,
@@ -81,20 +66,22 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
     pathOf: () => file.path,
 
     want(name, server) {
-      const encoded = adapter.encode(server, contextOf(name));
-      return "entry" in encoded ? printOf(name, encoded.entry) : encoded;
+      const encoded = codec.encode(name, server);
+      return "entry" in encoded ? codec.print(name, encoded.entry) : encoded;
     },
 
     observe({ name, base, record }) {
       if (!names.has(name)) return ABSENT;
-      const isUntouched = base && record?.spelling && record.spelling === spellingOf(entryOf(name)!);
-      return isUntouched ? base : printOf(name, entryOf(name)!);
+      const isUntouched = base && record?.spelling && record.spelling === codec.spelling(entryOf(name)!);
+      return isUntouched ? base : codec.print(name, entryOf(name)!);
     },
 
-    ...layout.settings && {
-      notes: (name, server, written) => ({ spelling: spellingOf(written ? encode(name, server) : entryOf(name)!) }),
-      needsRewrite: (name, server) => printOf(name, entryOf(name)!) !== printOf(name, encode(name, server)),
-    },
+    needsRewrite: (name, server) =>
+      codec.isForeign(name, entryOf(name)!, server) ||
+      (layout.settings !== undefined && codec.print(name, entryOf(name)!) !== codec.print(name, encode(name, server))),
+
+    notes: (name, server, written) =>
+      layout.settings ? { spelling: codec.spelling(written ? encode(name, server) : entryOf(name)!) } : {},
 
     read(name) {
       const decoded = decode(name);
@@ -122,8 +109,8 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
 
     preview(name, server) {
       const decoded = names.has(name) ? decode(name) : undefined;
-      const agent = decoded && ("server" in decoded ? linesOf(decoded.server) : [`(${decoded.unsupported})`]);
-      return { agent: agent ?? [], library: server ? linesOf(server) : [] };
+      const agent = decoded && ("server" in decoded ? describeServer(decoded.server) : [`(${decoded.unsupported})`]);
+      return { agent: agent ?? [], library: server ? describeServer(server) : [] };
     },
   };
 }
@@ -144,15 +131,4 @@ function entriesIn({ value }: LoadedConfig, { at, file, model }: ServerSite): Js
 function readSettings({ settings }: ServersLayout): JsonObject | undefined {
   const text = settings && readText(settings);
   return text ? readConfig(text, "jsonc", settings) : undefined;
-}
-
-/** A server for people to read, one field to a line. */
-function linesOf(server: Server): string[] {
-  const result = toDialect(maskServer(server));
-  if ("unsupported" in result) return [`(${result.unsupported})`];
-  return Object.entries(result.entry).flatMap(([key, value]) =>
-    isObject(value)
-      ? Object.entries(value).map(([name, text]) => `${key}.${name}: ${JSON.stringify(text)}`)
-      : [`${key}: ${JSON.stringify(value)}`]
-  );
 }

@@ -1,4 +1,3 @@
-import { join } from "@std/path";
 import { isInside, realPath } from "../../host/files.ts";
 import { ABSENT } from "../../model/plan.ts";
 import type { Target } from "../../model/target.ts";
@@ -7,6 +6,7 @@ import { toPortable } from "../../store/workspace.ts";
 import { type Board, type Context, warn } from "../board.ts";
 import { looksLikeReset } from "../gather.ts";
 import { formerSites, linksFailIn, sitesOf } from "../places.ts";
+import { guardSkills } from "../project.ts";
 import { type SkillLibrary, skillLibrary } from "./library.ts";
 import { skillPlace } from "./place.ts";
 import { isEmpty, type Skill } from "./skill.ts";
@@ -26,7 +26,7 @@ export function skillBoard(context: Context): SkillBoard {
     return dirs.map((path) => ({ key: toPortable(workspace, path), path }));
   });
   const library = skillLibrary(workspace, profile, (folder) => {
-    const dir = join(profile.shared!, "skills");
+    const dir = profile.sources!.skills;
     return !workspace.kit && !profile.copies && !linksFailIn(context, toPortable(workspace, dir), dir) &&
       ![dir, workspace.backups, ...sites.map(({ path }) => path)].some((path) => isInside(path, folder));
   });
@@ -40,7 +40,7 @@ export function skillBoard(context: Context): SkillBoard {
     return place;
   });
 
-  return {
+  const board: SkillBoard = {
     library,
     places,
     libraryOf: (other) => skillLibrary(workspace, other),
@@ -49,6 +49,8 @@ export function skillBoard(context: Context): SkillBoard {
       if (snapshots) tidyUp(context, library, snapshots);
     },
   };
+  if (profile.project) guardSkills(context, board);
+  return board;
 }
 
 /** Further skill folders inside the agent's own home, where it may create skills. */

@@ -1,14 +1,24 @@
-import { dirname, join, relative } from "@std/path";
-import { child, listFolder, lstatOf, realPath, refuseDangling, refuseReadOnly, statOf } from "../../host/files.ts";
+import { dirname, relative } from "@std/path";
+import {
+  child,
+  isInside,
+  listFolder,
+  lstatOf,
+  realPath,
+  refuseDangling,
+  refuseReadOnly,
+  statOf,
+} from "../../host/files.ts";
 import { linkPrint, printAt, type Tree } from "../../host/tree.ts";
 import { ABSENT, type Step } from "../../model/plan.ts";
 import { attempt, Failure, type Problem } from "../../model/problem.ts";
 import { problemAt, refuseTooMany } from "../../sources/manifest.ts";
 import type { Profile } from "../../sources/profile.ts";
 import { archiveStep, setAsidePath } from "../../store/archive.ts";
-import { toPortable, type Workspace } from "../../store/workspace.ts";
+import { type Workspace } from "../../store/workspace.ts";
 import type { Item, Library } from "../board.ts";
 import { OFF } from "../decide.ts";
+import { sharedSource } from "../places.ts";
 import { noSharedFolder } from "../servers/library.ts";
 import { foldName, isEmpty, isSkill, type Skill, skillAt } from "./skill.ts";
 
@@ -28,7 +38,7 @@ export function skillLibrary(
   profile: Profile,
   mayLinkTo: (folder: string) => boolean = () => false,
 ): SkillLibrary {
-  const dir = profile.shared && realPath(join(profile.shared, "skills"));
+  const dir = profile.sources && realPath(profile.sources.skills);
   const items = new Map<string, Item<Skill>>();
   const invalid = new Map<string, Problem>();
   const strays = new Map<string, Skill>();
@@ -54,7 +64,7 @@ export function skillLibrary(
     const real = realPath(skill.from);
     // A link to a folder of the user's stays a link to it, so that it keeps following that folder.
     if (real !== skill.from && mayLinkTo(real)) {
-      const link = linkTextFor(workspace, path, real);
+      const link = linkTextFor(workspace, profile, path, real);
       return { op: "put", path, before: ABSENT, after: linkPrint(link), content: { link } };
     }
     return { op: "put", path, before: ABSENT, after: skill.tree().print, content: { copyOf: real, links: "reaim" } };
@@ -69,12 +79,7 @@ export function skillLibrary(
     revivals,
     keepsSnapshots: true,
     extraNames: [...profile.skillOverrides.values()].flatMap((overrides) => [...overrides.keys()]),
-    shared: profile.shared === undefined ? undefined : {
-      key: toPortable(workspace, profile.shared),
-      condition: listing instanceof Failure ? "unreadable" : listing ? "readable" : "missing",
-      problem: listing instanceof Failure ? listing.problems[0] : undefined,
-      acceptsImports: !(listing instanceof Failure) && statOf(profile.shared) !== undefined,
-    },
+    shared: sharedSource(workspace, profile, listing instanceof Failure ? listing : listing !== undefined),
     print: (skill) => skill.tree().print,
 
     forTarget(name, target, value) {
@@ -133,9 +138,10 @@ function listShared(dir: string): Deno.DirEntry[] | undefined {
   return entries;
 }
 
-/** Inside a kit links are relative, since its path and drive letter change. */
-export function linkTextFor({ kit }: Workspace, link: string, target: string): string {
-  return kit ? relative(dirname(link), target) : target;
+/** Inside a kit or a project links are relative, since the whole may be moved. */
+export function linkTextFor(workspace: Workspace, { project }: Profile, link: string, target: string): string {
+  const root = project ?? workspace.kit;
+  return root && isInside(root, link) && isInside(root, target) ? relative(dirname(link), target) : target;
 }
 
 /** Changes a source file by file, so that its links, modes and `.git` stay as they are. */

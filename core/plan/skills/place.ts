@@ -49,7 +49,7 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
     entries.get(name)!.isDirectory && ledger.slots(site.key)[name]?.base !== undefined &&
     attempt(() => isEmpty(skillHere(name).tree())) === true;
   const names = new Set([...entries.keys()].filter((name) => !wasEmptied(name)));
-  const linkFor = (name: string, skill: Skill): string => linkTextFor(workspace, child(dir, name), skill.path);
+  const linkFor = (name: string, skill: Skill): string => linkTextFor(workspace, profile, child(dir, name), skill.path);
 
   function leadsTo(name: string, skill: Skill): boolean {
     const link = linkAt(name);
@@ -88,7 +88,7 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
     key: site.key,
     targets: site.targets,
     agent: site.model.adapter.id,
-    twoWay: true,
+    twoWay: !profile.project,
     problem: listing instanceof Failure ? listing.problems[0] : undefined,
     names,
     isGone: listing === undefined,
