@@ -25,7 +25,7 @@ const stateOf = (home) => home.exists(STATE) ? home.json(STATE) : {};
 /** Everything that lasts, without the times in names. */
 async function standing(home) {
   const archived = Object.entries(home.snapshot())
-    .filter(([path]) => /sync-backups\/(set-aside|memory|snapshots)\//.test(path))
+    .filter(([path, [content]]) => content !== "/" && /sync-backups\/(set-aside|memory|snapshots)\//.test(path))
     .map(([path, [content]]) => `${path.replace(/\d{8}T\d{9}Z/, "TIME")}: ${content}`).sort();
   const history = JSON.parse((await home.ok("history", "--json")).out).history.map(({ command }) => command);
   return { files: contents(home), owned: stateOf(home).origins, archived, history, leftovers: leftovers(home) };
