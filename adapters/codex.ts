@@ -23,7 +23,7 @@ const LEGAL_NAME = /^[\w:@/.-]+$/;
 
 function locate({ userHome, home = join(userHome, ".codex"), project }: Location): Layout {
   const file = project ? join(project, ".codex", "config.toml") : join(home, "config.toml");
-  const servers = { files: [file], format: "toml" as const, at: ["mcp_servers"] };
+  const servers = { files: [file], format: "toml" as const, at: ["mcp_servers"], filtersEnv: true };
   if (project) return { servers };
   return {
     home,

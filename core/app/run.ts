@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "@std/path";
 import { isInside, lstatOf, readText, realPath } from "../host/files.ts";
 import { findCommand } from "../host/processes.ts";
 import { createFolder } from "../host/write.ts";
+import { usesCredentials } from "../model/bridge.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import { formatText } from "../model/server.ts";
 import type { Target } from "../model/target.ts";
@@ -34,6 +35,8 @@ export interface Launch {
   path: string;
   args: string[];
   env: Record<string, string>;
+  /** One of its servers will open the credential store. */
+  usesCredentials: boolean;
 }
 
 const RUNTIME_COMMANDS = ["npx", "uvx"] as const;
@@ -54,13 +57,13 @@ export async function prepareLaunch(session: Session, options: RunOptions): Prom
   if ("problem" in target) throw new Failure(target.problem);
   const path = commandOf(session, target);
 
-  const commands = new Set<string>();
+  const needs: Needs = { commands: new Set(), credentials: false };
   let memoryArgs: string[] = [];
   async function syncFirst(scope: Scope): Promise<void> {
     try {
       options.onSync(
         await withProfile(session, { ...scope, command: "run", skipConflicts: true }, async (context) => {
-          noteCommands(await planSync(context), target!.name, commands);
+          noteNeeds(await planSync(context), target!.name, needs);
           if (!scope.project) memoryArgs = memoryArgsFor(context, target as Target, options.args);
         }),
       );
@@ -77,7 +80,9 @@ export async function prepareLaunch(session: Session, options: RunOptions): Prom
   else if (project) await syncFirst({ project });
 
   const env = accountVariables(environment.vars, target);
-  const needed = RUNTIME_COMMANDS.filter((command) => commands.has(command) && !findCommand(environment, command));
+  const needed = RUNTIME_COMMANDS.filter((command) =>
+    needs.commands.has(command) && !findCommand(environment, command)
+  );
   if (needed.length > 0) {
     const { provideRuntimes } = await import("../host/runtimes/mod.ts");
     const mayInstall = workspace.kit ? () => true : options.mayInstall;
@@ -91,7 +96,7 @@ export async function prepareLaunch(session: Session, options: RunOptions): Prom
     provided.warnings.forEach(options.onWarning);
     Object.assign(env, provided.vars);
   }
-  return { path, args: [...memoryArgs, ...options.args], env };
+  return { path, args: [...memoryArgs, ...options.args], env, usesCredentials: needs.credentials };
 }
 
 function commandOf({ workspace: { environment } }: Session, { name, adapter, home }: Target): string {
@@ -124,11 +129,19 @@ function accountVariables(
   return { ...env, [homeEnv]: home };
 }
 
-function noteCommands(library: ServerLibrary, target: string, commands: Set<string>): void {
+/** What the target's servers need in order to start. */
+interface Needs {
+  commands: Set<string>;
+  credentials: boolean;
+}
+
+function noteNeeds(library: ServerLibrary, target: string, needs: Needs): void {
   for (const name of new Set([...library.items.keys(), ...library.extraNames ?? []])) {
-    const server = library.invalid?.has(name) ||
-      attempt(() => library.forTarget(name, target, library.items.get(name)?.value));
-    if (typeof server === "object" && "command" in server) commands.add(formatText(server.command));
+    const declared = library.invalid?.has(name) ||
+      attempt(() => library.declared(name, target, library.items.get(name)?.value));
+    if (declared === true || declared instanceof Failure || !declared?.enabled) continue;
+    if (declared.server.transport === "stdio") needs.commands.add(formatText(declared.server.command));
+    needs.credentials ||= usesCredentials(declared.options);
   }
 }
 

@@ -76,6 +76,7 @@ export async function openContext(
   const others = new Map<string, Profile | null>();
   return {
     workspace,
+    program: session.program,
     ledger,
     profile,
     plan,

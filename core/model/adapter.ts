@@ -85,6 +85,8 @@ export interface ServersLayout {
   rejectsBom?: boolean;
   /** On Windows the agent cannot start a batch file, so `npx` and its like are written as `cmd /c npx`. */
   needsCmd?: boolean;
+  /** A server gets only the variables that its entry names, not the agent's whole environment. */
+  filtersEnv?: boolean;
   /** The agent treats names as one when this gives the same result for them. */
   nameKey?(name: string): string;
   /** A JSON file whose content decides how entries are written. */

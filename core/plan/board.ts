@@ -3,6 +3,7 @@
 import type { Unsupported } from "../model/adapter.ts";
 import type { Kind, Plan, Preview, Print, Step } from "../model/plan.ts";
 import type { Problem } from "../model/problem.ts";
+import type { Program } from "../model/program.ts";
 import type { Target } from "../model/target.ts";
 import type { Profile } from "../sources/profile.ts";
 import type { Ledger, SlotRecord } from "../store/ledger.ts";
@@ -124,6 +125,7 @@ export interface Request<V> {
 /** What all boards of one plan share. */
 export interface Context {
   workspace: Workspace;
+  program: Program;
   ledger: Ledger;
   profile: Profile;
   plan: Plan;

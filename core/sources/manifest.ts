@@ -42,17 +42,13 @@ export function parseManifest(path: string, text: string): Manifest {
       if (isObject(items)) refuseTooMany(Object.keys(items).length, what, path);
     }
   }
-  return { ...file, data: validate(manifestSchema, file) };
-}
-
-/** The part of `file` at `at`, checked against a schema. */
-export function validate<T>(schema: v.GenericSchema<unknown, T>, file: UserFile, at: string[] = []): T {
-  const result = v.safeParse(schema, valueAt(file.raw, at));
-  if (result.success) return result.output;
+  refuseTooMany(Object.keys(file.raw.mcpServers ?? {}).length, "servers", path);
+  const result = v.safeParse(manifestSchema, file.raw);
+  if (result.success) return { ...file, data: result.output };
   throw new Failure(
     result.issues.slice(0, MOST_PROBLEMS).map((issue) => {
       const [message, remedy] = issue.message.split("\n");
-      return problemAt(file, [...at, ...(issue.path ?? []).map(({ key }) => key as string)], message, remedy);
+      return problemAt(file, (issue.path ?? []).map(({ key }) => key as string), message, remedy);
     }),
   );
 }

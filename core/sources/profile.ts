@@ -4,6 +4,8 @@ import { child, listFolder, realPath, statOf } from "../host/files.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import type { Server } from "../model/server.ts";
 import type { BrokenTarget, Target } from "../model/target.ts";
+import { declareOptions } from "./bridge_options.ts";
+import type { Declaration } from "./profile_servers.ts";
 import { Findings, type KeyPath, type Manifest } from "./manifest.ts";
 import type { ProfileData, ServerFields, SkillFields } from "./schema.ts";
 import { declareServer } from "./server_fields.ts";
@@ -22,7 +24,7 @@ export interface Profile {
   /** Set when this stands for a project, whose folder is then the shared one. */
   project?: string;
   copies: boolean;
-  servers: Map<string, { server: Server; fields: ServerFields }>;
+  servers: Map<string, Declaration>;
   skills: Map<string, { path: string; enabled?: boolean }>;
   /** By target, then by item. */
   serverOverrides: Map<string, Map<string, ServerFields>>;
@@ -68,10 +70,11 @@ export function resolveProfile(environment: Environment, manifest: Manifest, kno
     return [...new Set(found)];
   }
 
-  function checkServer(fields: ServerFields, base: Server | undefined, path: KeyPath): Server | undefined {
-    const server = declareServer(fields, base, resolvePath);
-    if (!("mistake" in server)) return server;
-    findings.add([...path, server.key], server.mistake);
+  function checkServer(fields: ServerFields, base: Declaration | undefined, path: KeyPath): Declaration | undefined {
+    const server = declareServer(fields, base?.server, resolvePath);
+    const options = "mistake" in server ? server : declareOptions(fields, server.transport === "stdio");
+    if ("mistake" in options) findings.add([...path, options.key], options.mistake);
+    else return { server: server as Server, options, enabled: fields.enabled ?? true };
   }
 
   function checkSkill<T extends SkillFields>(fields: T, path: KeyPath): T {
@@ -102,7 +105,7 @@ export function resolveProfile(environment: Environment, manifest: Manifest, kno
   };
   for (const [item, fields] of Object.entries(data.mcps ?? {})) {
     const server = checkServer(fields, undefined, [...at, "mcps", item]);
-    if (server) profile.servers.set(item, { server, fields });
+    if (server) profile.servers.set(item, server);
   }
   for (const [item, fields] of Object.entries(data.skills ?? {})) {
     profile.skills.set(item, checkSkill(fields, [...at, "skills", item]));
@@ -123,7 +126,7 @@ export function resolveProfile(environment: Environment, manifest: Manifest, kno
       );
     };
     for (const [item, fields] of Object.entries(mcps)) {
-      const base = profile.servers.get(item)?.server;
+      const base = profile.servers.get(item);
       if (base || (fields.transport && !profile.shared)) checkServer(fields, base, [...path, "mcps", item]);
       else checkDeclared("mcps", item, profile.servers);
     }

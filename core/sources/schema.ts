@@ -1,7 +1,18 @@
 // The one definition of the manifest. Both the validator and setup.schema.json come from it.
 
 import * as v from "valibot";
-import { boolean, dictionary, filled, list, object, oneOf, optional, string, variableName } from "./schema_parts.ts";
+import {
+  boolean,
+  dictionary,
+  filled,
+  list,
+  object,
+  oneOf,
+  optional,
+  string,
+  stringOr,
+  variableName,
+} from "./schema_parts.ts";
 
 const targetName = v.pipe(string, v.regex(/^\w[\w.-]*$/, "must be made of letters, digits, _, . and -"));
 // deno-lint-ignore no-control-regex
@@ -13,8 +24,48 @@ const skillName = v.pipe(
 );
 
 const transport = oneOf("stdio", "http", "sse");
+const secretReference = object({
+  secret: filled,
+  prefix: optional(string, 'Text before the value, such as "Bearer ".'),
+});
 /** `null` takes a key away again, in an override. */
-const textMap = dictionary(filled, v.nullable(string));
+const textMap = dictionary(filled, v.nullable(stringOr(secretReference)));
+const seconds = v.pipe(
+  v.number("must be a number"),
+  v.gtValue(0, "must be above 0"),
+  v.maxValue(86_400, "must be at most 86400"),
+);
+const port = v.pipe(
+  v.number("must be a number"),
+  v.integer("must be a port"),
+  v.minValue(1, "must be a port"),
+  v.maxValue(65_535, "must be a port"),
+);
+
+const bridgeFields = {
+  route: optional(oneOf("direct", "bridge"), '"bridge" installs it in the agents as agb serve.'),
+  auth: optional(
+    object({
+      mode: oneOf("none", "secret", "oauth"),
+      scopes: v.optional(list(filled)),
+      clientId: optional(filled, "A client that was registered beforehand."),
+      clientSecret: v.optional(secretReference),
+      callbackPort: optional(port, "The port of that client's redirect address."),
+    }),
+    "How the bridge logs in.",
+  ),
+  timeoutSeconds: optional(seconds, "How long the bridge waits for an answer."),
+  startTimeoutSeconds: optional(seconds, "How long the bridge waits for it to start."),
+  allowTools: optional(list(filled), "Only these tools are offered; * stands for anything."),
+  denyTools: optional(list(filled), "These tools are never offered."),
+};
+
+/** The part of an entry in `mcp.json` that only agb reads. */
+export const listedOptionsSchema = v.object({
+  ...bridgeFields,
+  env: v.optional(textMap),
+  headers: v.optional(textMap),
+});
 
 const serverFields = {
   command: optional(filled, "The program to start."),
@@ -26,6 +77,7 @@ const serverFields = {
   headers: optional(textMap, "Headers to send to it."),
   bearerTokenEnv: optional(variableName, "The variable that holds its bearer token."),
   enabled: optional(boolean, "false removes what agb installed."),
+  ...bridgeFields,
 };
 const server = object({ transport, ...serverFields });
 const serverOverride = object({ transport: v.optional(transport), ...serverFields });
@@ -74,6 +126,21 @@ export const manifestSchema = object({
   $schema: v.optional(string),
   version: v.optional(version),
   accounts: optional(dictionary(targetName, account), "More targets, by name."),
+  mcpServers: optional(
+    dictionary(
+      serverName,
+      object({ type: v.optional(oneOf("stdio", "http", "sse", "streamable-http")), ...serverFields }),
+    ),
+    "The servers behind agb serve.",
+  ),
+  skills: optional(
+    object({ enabled: v.optional(boolean), directory: v.optional(filled) }),
+    "The skills that agb serve manages.",
+  ),
+  dynamicTools: optional(
+    object({ mcp: v.optional(boolean), skills: v.optional(boolean) }),
+    "Whether agb serve lists each upstream tool and each skill as a tool.",
+  ),
   setup: v.optional(object({
     version: v.optional(version),
     destinations: optional(dictionary(targetName, destination), "Other places than a target's usual ones."),

@@ -28,6 +28,11 @@ export function oneOf<const T extends string>(...words: T[]): v.GenericSchema<un
   return v.lazy((input) => typeof input === "string" ? anyCase : exact);
 }
 
+export function stringOr<T>(other: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, string | T> {
+  // Chosen by the input, because a union's error does not say which key is wrong.
+  return v.lazy((input) => input === undefined ? v.union([string, other]) : isObject(input) ? other : string);
+}
+
 export function object<const T extends v.ObjectEntries>(
   entries: T,
 ): v.GenericSchema<unknown, v.InferOutput<v.StrictObjectSchema<T, undefined>>> {

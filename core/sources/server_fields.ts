@@ -78,10 +78,11 @@ export function findMistake(server: Server): Mistake | undefined {
   }
 }
 
-function merge(base: Record<string, Text> = {}, written: Record<string, string | null> = {}): Record<string, Text> {
+function merge(base: Record<string, Text> = {}, written: ServerFields["env"] = {}): Record<string, Text> {
   const merged = { ...base };
   for (const [name, value] of Object.entries(written)) {
-    if (value === null) delete merged[name];
+    // A secret is no part of the server as agents see it.
+    if (typeof value !== "string") delete merged[name];
     else merged[name] = parseText(value);
   }
   return merged;

@@ -1,19 +1,20 @@
 // `mcp.json` in the shared folder, and a project's `.mcp.json`.
 
+import * as v from "valibot";
 import { readUserJson } from "../formats/read.ts";
 import { readText, realPath, refuseDangling } from "../host/files.ts";
-import { fromDialect } from "../model/claude_dialect.ts";
+import { DIALECT_KEYS, fromDialect } from "../model/claude_dialect.ts";
 import { isObject, type JsonObject } from "../model/json.ts";
 import { Failure, type Problem } from "../model/problem.ts";
-import type { Server } from "../model/server.ts";
+import { declareOptions, OPTION_KEYS } from "./bridge_options.ts";
+import type { Declaration } from "./profile_servers.ts";
+import { listedOptionsSchema } from "./schema.ts";
 import { problemAt, refuseTooMany, type UserFile } from "./manifest.ts";
 import { findMistake } from "./server_fields.ts";
 
-export interface ListedServer {
-  server: Server;
+export interface ListedServer extends Declaration {
   /** As written, with any keys that only the file knows. */
   entry: JsonObject;
-  enabled: boolean;
 }
 
 export interface ServerList {
@@ -50,22 +51,30 @@ export function loadServerList(named: string): ServerList {
   return list;
 }
 
-const KNOWN_KEYS = ["type", "command", "args", "env", "cwd", "url", "headers", "enabled", "disabled"];
+const KNOWN_KEYS: readonly string[] = [...DIALECT_KEYS, ...OPTION_KEYS, "enabled", "disabled"];
+const BY_LOWER_CASE = new Map(KNOWN_KEYS.map((key) => [key.toLowerCase(), key]));
 
 /** The server, or what is wrong with the entry. */
 export function readEntry(entry: JsonObject): ListedServer | string {
-  const miscased = Object.keys(entry).find((key) =>
-    !KNOWN_KEYS.includes(key) && KNOWN_KEYS.includes(key.toLowerCase())
-  );
-  if (miscased) return `"${miscased}" must be written "${miscased.toLowerCase()}"`;
+  const miscased = Object.keys(entry).find((key) => (BY_LOWER_CASE.get(key.toLowerCase()) ?? key) !== key);
+  if (miscased) return `"${miscased}" must be written "${BY_LOWER_CASE.get(miscased.toLowerCase())}"`;
   const manifestKey = ["envVars", "bearerTokenEnv"].find((key) => key in entry);
   if (manifestKey) return `"${manifestKey}" belongs to the manifest; here, write \${NAME} in "env" or "headers"`;
   const notBoolean = ["enabled", "disabled"].find((key) => typeof (entry[key] ?? true) !== "boolean");
   if (notBoolean) return `"${notBoolean}" must be true or false`;
 
-  const decoded = fromDialect(typeof entry.type === "string" ? { ...entry, type: entry.type.toLowerCase() } : entry);
+  const { success, output: fields, issues } = v.safeParse(listedOptionsSchema, entry);
+  if (!success) return `"${v.getDotPath(issues[0])}" ${issues[0].message.split("\n")[0]}`;
+
+  const literals = (map: object = {}) =>
+    Object.fromEntries(Object.entries(map).filter(([, value]) => !isObject(value)));
+  const type: JsonObject = typeof entry.type === "string" ? { type: entry.type.toLowerCase() } : {};
+  const decoded = fromDialect({ ...entry, ...type, env: literals(fields.env), headers: literals(fields.headers) });
   if ("unsupported" in decoded) return decoded.unsupported;
-  const mistake = findMistake(decoded.server);
-  if (mistake) return `"${mistake.key}" ${mistake.mistake}`;
-  return { server: decoded.server, entry, enabled: entry.enabled !== false && entry.disabled !== true };
+  const { server } = decoded;
+  const isProgram = server.transport === "stdio";
+  const options = findMistake(server) ??
+    declareOptions({ ...fields, [isProgram ? "headers" : "env"]: undefined }, isProgram);
+  if ("mistake" in options) return `"${options.key}" ${options.mistake}`;
+  return { server, options, entry, enabled: entry.enabled !== false && entry.disabled !== true };
 }

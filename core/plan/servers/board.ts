@@ -17,7 +17,7 @@ export interface ServerBoard extends Board<Server> {
 
 export function serverBoard(
   context: Context,
-  library = serverLibrary(context.workspace, context.profile),
+  library = serverLibrary(context, context.profile),
 ): ServerBoard {
   const { workspace, ledger } = context;
   const siteAt = (layout: ServersLayout, named: string, at: string[]): Pick<ServerSite, "key" | "file" | "at"> => {
@@ -60,7 +60,7 @@ export function serverBoard(
   const board: ServerBoard = {
     library,
     places: [...places.values()],
-    libraryOf: (profile) => serverLibrary(workspace, profile),
+    libraryOf: (profile) => serverLibrary(context, profile),
     finish: () => warnOfUnsetVariables(context, library),
   };
   if (context.profile.project) guardServers(context, board);
@@ -92,13 +92,13 @@ function refuseNameTwins(place: Place<Server>, target: Target, library: Library<
   };
 }
 
-function warnOfUnsetVariables(context: Context, library: Library<Server>): void {
+function warnOfUnsetVariables(context: Context, library: ServerLibrary): void {
   const { vars } = context.workspace.environment;
   const users = new Map<string, Set<string>>();
   for (const { kind, name, target, status } of context.plan.changes) {
     if (kind !== "mcp" || !["add", "update", "unchanged", "pull"].includes(status)) continue;
-    const server = library.forTarget(name, target, library.items.get(name)?.value);
-    for (const variable of typeof server === "object" ? variablesOf(server) : []) {
+    const server = library.declared(name, target, library.items.get(name)?.value)?.server;
+    for (const variable of server ? variablesOf(server) : []) {
       if (variable.default !== undefined || vars[variable.env]) continue;
       users.set(variable.env, (users.get(variable.env) ?? new Set()).add(name));
     }

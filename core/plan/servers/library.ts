@@ -6,23 +6,28 @@ import { attempt, Failure } from "../../model/problem.ts";
 import type { Server } from "../../model/server.ts";
 import { problemAt } from "../../sources/manifest.ts";
 import type { Profile } from "../../sources/profile.ts";
-import { amendsServer, declareServer, toFields, toSharedEntry } from "../../sources/server_fields.ts";
+import { toFields, toSharedEntry } from "../../sources/server_fields.ts";
 import { type ListedServer, loadServerList, readEntry, SERVERS_KEY } from "../../sources/server_list.ts";
 import { archiveStep, setAsidePath } from "../../store/archive.ts";
-import { type Workspace } from "../../store/workspace.ts";
 import type { Item, Library } from "../board.ts";
 import { OFF } from "../decide.ts";
 import { sharedSource } from "../places.ts";
+import { isRouted } from "../../model/bridge.ts";
+import { type Declaration, declarationFor } from "../../sources/profile_servers.ts";
+import { type Installation, launcherFor } from "./launcher.ts";
 import { serverPrint } from "./codec.ts";
 
 export interface ServerLibrary extends Library<Server> {
+  /** What the server really is for a target, even when the agent is given the bridge in its place. */
+  declared(name: string, target: string, server: Server | undefined): Declaration | undefined;
   entryOf(name: string): JsonObject | undefined;
   /** Reads an entry in the dialect of `mcp.json`. Storing the result writes that very entry. */
   fromEntry(name: string, entry: JsonObject): Server;
 }
 
 /** The profile's servers, and below them those of the shared `mcp.json`. */
-export function serverLibrary(workspace: Workspace, profile: Profile): ServerLibrary {
+export function serverLibrary(installation: Installation, profile: Profile): ServerLibrary {
+  const { workspace } = installation;
   const loaded = profile.sources && attempt(() => loadServerList(profile.sources!.servers));
   const list = loaded instanceof Failure ? undefined : loaded;
   const items = new Map<string, Item<Server>>();
@@ -79,23 +84,27 @@ export function serverLibrary(workspace: Workspace, profile: Profile): ServerLib
       return listed.server;
     },
 
+    declared(name, target, server) {
+      const declared = declarationFor(profile, list, { name, target, server });
+      return declared && rewritten.has(`${target}/${name}`)
+        ? { ...declared, server: rewritten.get(`${target}/${name}`)! }
+        : declared;
+    },
+
     forTarget(name, target, value) {
-      const override = profile.serverOverrides.get(target)?.get(name);
-      const declared = profile.servers.get(name)?.fields ?? list?.servers.get(name);
-      if (!value && !override?.transport) return undefined;
-      if (!(override?.enabled ?? declared?.enabled ?? true)) return OFF;
-      if (!override || !amendsServer(override)) return value;
-      const amended = rewritten.get(`${target}/${name}`) ?? declareServer(override, value, profile.resolvePath);
-      if (!("mistake" in amended)) return amended;
-      const path = ["setup", "profiles", profile.name, "overrides", target, "mcps", name, amended.key];
-      throw new Failure(problemAt(profile.manifest, path, amended.mistake));
+      const declared = library.declared(name, target, value);
+      if (!declared?.enabled) return declared && OFF;
+      if (!isRouted(declared.options)) return declared.server;
+      if (!profile.project) return launcherFor(installation, profile, { ...declared, name, target });
+      const [message, remedy] = ["needs the bridge, which serves no project", "Move it to your own manifest."];
+      throw new Failure(problemAt(list!.file, [SERVERS_KEY, name], message, remedy));
     },
 
     store(name, server, target = "") {
       const at = ["setup", "profiles", profile.name];
       const item = items.get(name);
-      const amended = library.forTarget(name, target, item?.value);
-      if (server && typeof amended === "object" && amended !== item?.value) {
+      const amended = library.declared(name, target, item?.value)?.server;
+      if (server && amended && amended !== item?.value) {
         rewritten.set(`${target}/${name}`, server);
         return {
           steps: [storeInManifest([...at, "overrides", target, "mcps", name], name, amended, server, true)],

@@ -6,13 +6,14 @@ import { isObject, type Json, type JsonObject, valueAt, withKeys } from "../../m
 import { ABSENT, type ConfigFile, editStep, type Step } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { describeSuspects, suspectsOf } from "../../model/secrets.ts";
-import type { Server } from "../../model/server.ts";
+import { launchesBridge } from "../../model/bridge.ts";
+import { type Server, type Text, variablesOf } from "../../model/server.ts";
 import { refuseTooMany } from "../../sources/manifest.ts";
 import { findMistake } from "../../sources/server_fields.ts";
 import { type Context, type Place, warn } from "../board.ts";
 import { once, type Site } from "../places.ts";
 import { commandFor } from "../ways_out.ts";
-import { createCodec } from "./codec.ts";
+import { type Codec, createCodec } from "./codec.ts";
 import { describeServer } from "./describe.ts";
 
 export interface ServerSite extends Site {
@@ -67,7 +68,8 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
 
     want(name, server) {
       const encoded = codec.encode(name, server);
-      return "entry" in encoded ? codec.print(name, encoded.entry) : encoded;
+      if ("entry" in encoded) return codec.print(name, encoded.entry);
+      return { unsupported: encoded.unsupported + (context.profile.project ? "" : bridgeAdvice(codec, name, server)) };
     },
 
     observe({ name, base, record }) {
@@ -85,7 +87,8 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
 
     read(name) {
       const decoded = decode(name);
-      return "server" in decoded ? decoded.server : decoded;
+      if (!("server" in decoded)) return decoded;
+      return launchesBridge(decoded.server) ? { unsupported: "it starts agb's own bridge" } : decoded.server;
     },
 
     isSwitchedOff: (name) => (decode(name) as { disabled?: boolean }).disabled === true,
@@ -113,6 +116,18 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
       return { agent: agent ?? [], library: server ? describeServer(server) : [] };
     },
   };
+}
+
+/** How the bridge would get round what an agent cannot express. It cannot change a server's name. */
+function bridgeAdvice(codec: Codec, name: string, server: Server): string {
+  const takes = (env: Record<string, Text>) =>
+    "entry" in codec.encode(name, { transport: "stdio", command: ["agb"], args: [], env });
+  if (!takes({})) return "";
+  const needsVariables = variablesOf(server).some((variable) => variable.default === undefined);
+  if (needsVariables && !takes({ NAME: [{ env: "NAME" }] })) {
+    return '. With "route": "bridge" and {"secret": NAME} in place of each variable, it would work';
+  }
+  return launchesBridge(server) ? "" : '. With "route": "bridge", it would work';
 }
 
 function entriesIn({ value }: LoadedConfig, { at, file, model }: ServerSite): JsonObject | undefined {
