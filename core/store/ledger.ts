@@ -16,6 +16,8 @@ export type SlotRecord = {
   lapsed?: true;
   /** Where the link that agb made points. */
   link?: string;
+  /** A fingerprint of the entry as it is spelled, where a setting can change what that spelling means. */
+  spelling?: Print;
   /** What agb last overwrote or removed here. A running agent may write that back. */
   replaced?: Print;
   /** The entry works as it is, and stays until these variables are set. */
