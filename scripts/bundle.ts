@@ -6,18 +6,19 @@
 
 import { dirname, fromFileUrl, join, resolve } from "@std/path";
 import { link } from "./bundle/link.ts";
+import { precompile } from "./bundle/precompile.ts";
 
 const ROOT = fromFileUrl(new URL("..", import.meta.url));
 
 /** The chunks to have ready at start, which are named after their modules. What they import statically comes along. */
-const EAGER = /^(main|sync-\w+)\.js$/;
+const EAGER = /^(main|(sync|transaction|front_matter)-\w+)\.js$/;
 
 /** Writes the bundle to `output`, and gives that path. `entry` is a `main.ts` with a `deno.json` beside or above it. */
 export async function bundle(
   output: string = join(ROOT, "dist", "agb.js"),
   entry: string = join(ROOT, "main.ts"),
 ): Promise<string> {
-  const code = await link(await split(resolve(entry)), EAGER);
+  const code = precompile(await link(await split(resolve(entry)), EAGER));
   await Deno.mkdir(dirname(output), { recursive: true });
   // By a rename, so that a command which starts meanwhile never reads half a program.
   const partial = `${output}.${crypto.randomUUID()}.partial`;

@@ -2,6 +2,7 @@
 
 import { basename, fromFileUrl } from "@std/path";
 import * as esbuild from "esbuild";
+import { pack } from "./pack.ts";
 
 type Chunks = ReadonlyMap<string, string>;
 
@@ -16,11 +17,13 @@ export async function link(split: Chunks, eagerRoots: RegExp): Promise<string> {
     const { metafile } = await join(roots.map((name) => `import "./${name}";`).join("\n"), chunks);
     const table = await Promise.all(names.map(async (name, index) => {
       const specifier = JSON.stringify(`./${name}`);
-      return `chunk:${name}` in metafile.inputs
-        ? `import * as chunk${index} from ${specifier}; loaded.set(${specifier}, chunk${index});`
-        : `sources.set(${specifier}, () => ${JSON.stringify(await toCommonJs(name, chunks.get(name)!))});`;
+      if (`chunk:${name}` in metafile.inputs) {
+        return `import * as chunk${index} from ${specifier}; loaded.set(${specifier}, chunk${index});`;
+      }
+      const packed = await pack(name, chunks.get(name)!, (other) => chunks.has(other));
+      return `packed.set(${specifier}, ${JSON.stringify(packed)});`;
     }));
-    const registry = [`import { loaded, sources } from "runtime";`, ...table].join("\n");
+    const registry = [`import { loaded, packed } from "runtime";`, ...table].join("\n");
     const all = new Map([...chunks, ["registry.js", registry]]);
     return (await join(`import "./registry.js"; import "./${MAIN}";`, all)).outputFiles[0].text;
   } finally {
@@ -39,16 +42,6 @@ function redirectImports(code: string, chunks: Chunks): string {
 /** `@std/path` asks `process` before it asks `Deno`, and merely reading that global loads Deno's Node layer. */
 function avoidProcess(code: string): string {
   return code.replace(/\bglobal\.process\?\.(platform|cwd)\b/g, "undefined");
-}
-
-async function toCommonJs(name: string, code: string): Promise<string> {
-  const { code: body } = await esbuild.transform(code, {
-    sourcefile: name,
-    format: "cjs",
-    minify: true,
-    define: { "import.meta": "importMeta" },
-  });
-  return `"use strict";${body}//# sourceURL=agb:${name}`;
 }
 
 /** Bundles `contents` with the chunks that it imports statically. */

@@ -1,24 +1,37 @@
 // The module loader inside the bundle.
 
-/** The exports of each chunk that has run. */
-export const loaded = new Map<string, unknown>();
-
-/** Gives the CommonJS text of each chunk that runs on demand. Functions keep V8 from building the strings at start. */
-export const sources = new Map<string, () => string>();
-
-export function importChunk(specifier: string): Promise<unknown> {
-  return Promise.resolve(specifier).then(requireChunk);
+/** A chunk that runs on demand. */
+export interface Packed {
+  /** The chunks that it imports statically. */
+  needs: string[];
+  /** CommonJS, or with `isGzip` that in gzip and Base64. */
+  code: string;
+  isGzip: boolean;
 }
 
-function requireChunk(specifier: string): unknown {
-  if (loaded.has(specifier)) return loaded.get(specifier);
-  const source = sources.get(specifier);
-  if (!source) return requireBuiltIn(specifier);
+/** The exports of each chunk that has run. */
+export const loaded = new Map<string, unknown>();
+export const packed = new Map<string, Packed>();
+const loading = new Map<string, Promise<void>>();
+
+export async function importChunk(specifier: string): Promise<unknown> {
+  if (!loaded.has(specifier) && !loading.has(specifier)) loading.set(specifier, load(specifier));
+  await loading.get(specifier);
+  return loaded.get(specifier);
+}
+
+async function load(specifier: string): Promise<void> {
+  const { needs, code, isGzip } = packed.get(specifier)!;
+  for (const need of needs) await importChunk(need);
+  const run = new Function("module", "require", "importChunk", "importMeta", isGzip ? await inflate(code) : code);
   const module = { exports: {} };
-  const run = new Function("module", "require", "importChunk", "importMeta", source());
-  run(module, requireChunk, importChunk, import.meta);
+  run(module, (name: string) => loaded.get(name) ?? requireBuiltIn(name), importChunk, import.meta);
   loaded.set(specifier, module.exports);
-  return module.exports;
+}
+
+function inflate(base64: string): Promise<string> {
+  const bytes = new Blob([Uint8Array.fromBase64(base64)]).stream();
+  return new Response(bytes.pipeThrough(new DecompressionStream("gzip"))).text();
 }
 
 function requireBuiltIn(specifier: string): unknown {
