@@ -10,7 +10,7 @@ import { SERVERS_KEY } from "../sources/server_list.ts";
 import { isInstalled, isUsable } from "../sources/targets.ts";
 import { planImport } from "./import.ts";
 import { openTargets, type Session, withProfile } from "./session.ts";
-import type { Outcome } from "./transact.ts";
+import { type Outcome, recoverFirst } from "./transact.ts";
 
 const PROFILE = "default";
 
@@ -40,6 +40,7 @@ function edited(path: string, text: string, edits: Edit[]): Manifest {
 /** Writes a manifest and a shared folder that hold what the agents already have. No agent's file changes. */
 export async function init(session: Session, options: InitOptions = {}): Promise<Outcome> {
   const { manifest: path } = session.workspace;
+  const notes = await recoverFirst(session.workspace, options.dryRun);
   const onDisk = loadManifest(path);
   const start = await manifestOrDefault(session, onDisk, options.profile);
   const profile = pickProfile(start, options.profile);
@@ -50,6 +51,7 @@ export async function init(session: Session, options: InitOptions = {}): Promise
   }]);
 
   return withProfile(session, { command: "init", dryRun: options.dryRun, profile, manifest }, (context) => {
+    context.plan.warnings.push(...notes);
     const overrides: Edit[] = [];
     planImport(context, {
       wantsVariables: options.wantsVariables,

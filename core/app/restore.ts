@@ -12,7 +12,7 @@ import { EARLIER, listSetAside, type SetAside } from "../store/archive.ts";
 import { matcherFor } from "./item_name.ts";
 import { type Session, withProfile } from "./session.ts";
 import { sync } from "./sync.ts";
-import type { Outcome } from "./transact.ts";
+import { type Outcome, recoverFirst } from "./transact.ts";
 import { withVariables } from "./variables.ts";
 
 export interface RestoreOptions {
@@ -29,11 +29,10 @@ export function setAsideItems({ workspace }: Session): SetAside[] {
 
 /** Puts a set-aside item back in the library and the agents. A version that it replaces is set aside in turn. */
 export async function restore(session: Session, options: RestoreOptions): Promise<Outcome> {
-  const find = (): SetAside | undefined =>
-    setAsideItems(session).find((item) => item.id === options.name || matcherFor(options.name)(item));
+  const notes = await recoverFirst(session.workspace, options.dryRun);
   // What was deleted since the last sync is set aside only by the next one.
   await syncIfItSetsAside(session, options);
-  const found = find();
+  const found = setAsideItems(session).find((item) => item.id === options.name || matcherFor(options.name)(item));
   if (!found) {
     const names = [...new Set(setAsideItems(session).map(({ name }) => name))];
     const remedy = names.length > 0 ? `Set aside: ${names.join(", ")}` : "Nothing is set aside.";
@@ -42,6 +41,7 @@ export async function restore(session: Session, options: RestoreOptions): Promis
 
   const { kind, name, path, from } = found;
   return withProfile(session, { ...options, command: "restore", skipConflicts: true }, (context) => {
+    context.plan.warnings.push(...notes);
     if (kind === "memory") {
       planMemory(context, { name, keep: { print: printAt(path), path } });
     } else if (kind === "skill") {

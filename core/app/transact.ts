@@ -4,7 +4,7 @@ import { join } from "@std/path";
 import { lstatOf, pause } from "../host/files.ts";
 import { lockFile } from "../host/locks.ts";
 import { ensurePrivateFolder, NoLinks } from "../host/write.ts";
-import { isBlocked, type Plan } from "../model/plan.ts";
+import { emptyPlan, isBlocked, type Plan } from "../model/plan.ts";
 import { Stale } from "../model/problem.ts";
 import { hasOpenJournal } from "../store/journal.ts";
 import { Ledger } from "../store/ledger.ts";
@@ -72,6 +72,12 @@ export async function transact(workspace: Workspace, options: RunOptions, planne
   } finally {
     lock?.close();
   }
+}
+
+/** For a command that has to read files before it can plan: those may belong to a transaction that was cut short. */
+export async function recoverFirst(workspace: Workspace, dryRun?: boolean): Promise<string[]> {
+  if (!hasOpenJournal(workspace)) return [];
+  return (await transact(workspace, { command: "recover", dryRun }, () => emptyPlan())).plan.warnings;
 }
 
 export function isDryRunForced({ environment }: Pick<Workspace, "environment">): boolean {
