@@ -1,6 +1,5 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { basename } from "@std/path";
 import { messageOf } from "../../model/problem.ts";
 
 export type Progress = (done: number, total: number | undefined) => void;
@@ -43,7 +42,7 @@ export async function download(
   } catch (error) {
     // A mirror's address may hold a password.
     const cause = messageOf((error as Error).cause ?? error).replace(/\S*:\/\/\S*/g, "the address");
-    throw new Error(`the download of ${basename(path)} failed: ${cause}`);
+    throw new Error(`the download of ${url.split("/").at(-1)} failed: ${cause}`);
   } finally {
     clearTimeout(timer);
   }

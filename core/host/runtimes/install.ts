@@ -21,8 +21,9 @@ export async function install(release: Release, source: string, folder: string, 
     createFolder(unpacked);
     const archive = join(staging, basename(release.archive));
     const address = (path: string): string => `${source.replace(/\/+$/, "")}/${path}`;
-    await download(address(release.checksums), join(staging, "checksums"));
-    const expected = listedChecksum(Deno.readTextFileSync(join(staging, "checksums")), basename(archive));
+    const checksums = join(staging, "checksums");
+    await download(address(release.checksums), checksums);
+    const expected = listedChecksum(Deno.readTextFileSync(checksums), basename(archive));
     if (await download(address(release.archive), archive, onProgress) !== expected) {
       throw new Error(`${basename(archive)} does not match its published checksum`);
     }

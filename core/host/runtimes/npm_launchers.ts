@@ -5,7 +5,7 @@ import { join } from "@std/path";
 import { statOf } from "../files.ts";
 import { createFile } from "../write.ts";
 
-const PRELOAD = "lib/agb-command-scripts.cjs";
+const PRELOAD = "agb-command-scripts.cjs";
 
 /** Runs inside npm's process alone, and matters only once the drive has refused a link. */
 const PRELOAD_CODE = String.raw`const fs = require("node:fs/promises");
