@@ -12,4 +12,5 @@ const code = await runCli(Deno.args, {
   shipped: SHIPPED,
   program: { executable: Deno.execPath(), script: Deno.build.standalone ? undefined : fromFileUrl(Deno.mainModule) },
 });
-Deno.exit(code);
+// `Deno.exit` would end the process before Deno has stored its code cache.
+Deno.exitCode = code;
