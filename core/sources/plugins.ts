@@ -1,9 +1,13 @@
-import { join, toFileUrl } from "@std/path";
-import { listFolder, statOf } from "../host/files.ts";
+// Finds the plugin for each id: the user's file of that name, else the shipped one, else any other file of the user's.
+
+import { join } from "@std/path";
+import { listFolder } from "../host/files.ts";
 import type { Adapter, ShippedPlugins } from "../model/adapter.ts";
-import { checkShape } from "../model/conformance.ts";
-import { messageOf, type Problem } from "../model/problem.ts";
+import { attempt, Failure } from "../model/problem.ts";
 import type { Plugin } from "../model/target.ts";
+import { blame } from "./plugins/blame.ts";
+import { guard } from "./plugins/guard.ts";
+import { fromModule, idOf, importFile, isPluginFile } from "./plugins/import.ts";
 
 export interface PluginSources {
   /** The manifest's folder. */
@@ -12,56 +16,67 @@ export interface PluginSources {
   shipped: ShippedPlugins;
 }
 
-/** Loads the plugins with these ids, or with none given, all. The user's own come before the shipped ones. */
+export function pluginsFolder(dir: string): string {
+  return join(dir, "plugins");
+}
+
+/** Why no plugin may have this id, if none may. */
+export function whyReserved(adapters: readonly Adapter[], id: string): string | undefined {
+  if (id === "library") return '"library" has a meaning of its own in agb resolve';
+  const owner = adapters.find((adapter) => adapter.id === id || adapter.target === id);
+  return owner && `"${id}" stands for ${owner.name}, which is built in`;
+}
+
+/** Loads the plugins with these ids, or with none given, all. It runs no more files than it must. */
 export async function loadPlugins({ dir, adapters, shipped }: PluginSources, wanted?: string[]): Promise<Plugin[]> {
-  const folder = join(dir, "plugins");
-  const files = (listFolder(folder) ?? []).map(({ name }) => name).filter((name) =>
-    /^[^.].*(?<!\.d)\.[jt]s$/.test(name)
-  );
-  const idOf = (file: string): string => file.slice(0, -3).toLowerCase();
-  const plugins = new Map<string, Plugin>();
-  const taken = new Set(adapters.flatMap(({ id, target }) => [id, target]));
-
-  async function loadFile(name: string): Promise<void> {
-    const file = join(folder, name);
-    const plugin = await load(idOf(name), file, () => import(`${toFileUrl(file)}?${statOf(file)?.mtime?.getTime()}`));
-    if (!taken.has(plugin.id) && !plugins.has(plugin.id)) plugins.set(plugin.id, plugin);
-    else plugins.set(name, { id: idOf(name), file, problem: blame(file, `its id "${plugin.id}" is taken`) });
+  const folder = pluginsFolder(dir);
+  const listed = attempt(() => listFolder(folder) ?? []);
+  if (listed instanceof Failure) {
+    if (!wanted) throw listed;
+    // The folder might hold a replacement for any of them.
+    return wanted.map((id) => ({ id, problem: listed.problems[0] }));
   }
-
+  const files = listed.filter(({ name }) => isPluginFile(name)).map(({ name }) => join(folder, name));
   const isWanted = (id: string): boolean => !wanted || wanted.includes(id);
-  for (const name of files.filter((name) => isWanted(idOf(name)))) await loadFile(name);
-  for (const id of Object.keys(shipped).filter((id) => isWanted(id) && !plugins.has(id))) {
-    plugins.set(id, await load(id, undefined, shipped[id]));
+  const chosen = new Map<string, Plugin>();
+  const refused: Plugin[] = [];
+
+  function choose(plugin: Plugin): void {
+    const { id, file = `${id}.js` } = plugin;
+    const rival = chosen.get(id);
+    const cause = whyReserved(adapters, id) ??
+      (rival && `its id "${id}" is taken by ${rival.file ?? `a shipped plugin, which only ${id}.js can replace`}`);
+    if (cause) refused.push("problem" in plugin ? plugin : { id, file, problem: blame(file, cause) });
+    else chosen.set(id, "adapter" in plugin ? { ...plugin, adapter: guard(plugin.adapter, file) } : plugin);
   }
-  // A file need not be named after its id.
-  if (wanted?.some((id) => !plugins.has(id))) {
-    for (const name of files.filter((name) => !isWanted(idOf(name)))) await loadFile(name);
+
+  const loaded = new Map<string, Plugin>();
+  for (const file of files.filter((file) => isWanted(idOf(file)))) {
+    const plugin = await importFile(file);
+    if (plugin.id === idOf(file)) choose(plugin);
+    loaded.set(file, plugin);
   }
-  return [...plugins.values()];
+  for (const id of Object.keys(shipped).filter((id) => isWanted(id) && !chosen.has(id))) {
+    choose(fromModule(`${id}.js`, await shipped[id]()));
+  }
+  const missing = (): string[] => wanted?.filter((id) => !chosen.has(id)) ?? [];
+  if (wanted && missing().length === 0) return [...chosen.values()];
+
+  for (const file of files) {
+    const plugin = loaded.get(file) ?? await importFile(file);
+    if (!loaded.has(file) || plugin.id !== idOf(file)) choose(plugin);
+  }
+  if (!wanted) return [...chosen.values(), ...refused];
+  // A file that does not load cannot tell its id, so it may be the one that is meant.
+  const suspect = [...chosen.values()].find((plugin) => !isWanted(plugin.id) && "problem" in plugin);
+  const guesses = missing().flatMap((id) => suspect && "problem" in suspect ? guess(id, suspect) : []);
+  return [...[...chosen.values()].filter(({ id }) => isWanted(id)), ...guesses];
 }
 
-async function load(
-  id: string,
-  file: string | undefined,
-  importer: () => Promise<{ default: unknown }>,
-): Promise<Plugin> {
-  try {
-    const adapter = (await importer()).default as Adapter;
-    const faults = checkShape(adapter);
-    return faults.length > 0
-      ? { id, file, problem: blame(file ?? id, faults.join(" ")) }
-      : { id: adapter.id, file, adapter };
-  } catch (error) {
-    return { id, file, problem: blame(file ?? id, messageOf(error)) };
-  }
-}
-
-function blame(where: string, cause: string): Problem {
+function guess(id: string, { file, problem }: Extract<Plugin, { problem: unknown }>): Plugin {
   return {
-    code: "broken-plugin",
-    where,
-    message: `this plugin is broken: ${cause}`,
-    remedy: `See: agb plugin check ${where}`,
+    id,
+    file,
+    problem: { ...problem, message: `nothing that loads has the id "${id}", and ${problem.message}` },
   };
 }

@@ -1,0 +1,125 @@
+// What an adapter and its results must look like. Each check gives the fault as a sentence that quotes no value.
+
+import type { Adapter, Format, Layout, Location, Unsupported } from "./adapter.ts";
+import { isObject, sameValue } from "./json.ts";
+import { API_VERSION } from "./plugin.ts";
+import type { Server } from "./server.ts";
+
+const FORMATS: readonly Format[] = ["json", "jsonc", "jsonc-template", "toml"];
+
+export const ID_RULE = "lower-case letters, digits, - and _, starting with a letter or digit";
+
+export function isId(value: unknown): value is string {
+  return isFilled(value) && /^[a-z\d][a-z\d_-]*$/.test(value);
+}
+
+export function checkShape(adapter: Adapter): string[] {
+  if (!isObject(adapter as unknown)) return ["an adapter must be an object"];
+  const { apiVersion, id, name, launch, ownedKeys, locate, encode, decode } = adapter;
+  // The other rules may not hold for another version.
+  if (apiVersion > API_VERSION) {
+    return [`it needs apiVersion ${apiVersion}, but this agb has ${API_VERSION}, so update agb`];
+  }
+  return broken({
+    [`apiVersion must be ${API_VERSION}`]: apiVersion === API_VERSION,
+    [`id must be ${ID_RULE}`]: isId(id),
+    "name must be a string": isFilled(name),
+    "ownedKeys must be a list of strings": isListOf(ownedKeys, isFilled),
+    "locate, encode and decode must be functions": [locate, encode, decode].every(isFunction),
+    "launch needs a command; its homeEnv is a string and its memoryArgs a function": launch === undefined ||
+      isFilled(launch?.command) && optional(launch.homeEnv, isFilled) && optional(launch.memoryArgs, isFunction),
+  });
+}
+
+export function checkLayout(layout: Layout, { project }: Location): string | undefined {
+  if (!isObject(layout as unknown)) return "it must give an object";
+  const { home, servers, skills, instructions, memory, ...rest } = layout;
+  const isKeyPath = (value: unknown): boolean => isListOf(value, isFilled);
+  const paths = [
+    [home, instructions, servers?.settings, skills?.dir, memory?.projectsDir],
+    [servers?.files, servers?.alsoReads, skills?.alsoReads].flat(),
+  ].flat().filter((path) => path !== undefined).map((path) => isFilled(path) ? path.replaceAll("\\", "/") : "");
+  const isInProject = (path: string): boolean =>
+    `${path}/`.startsWith(`${project?.replaceAll("\\", "/")}/`) && !`${path}/`.includes("/../");
+  return broken({
+    [`a layout has no "${Object.keys(rest)[0]}"`]: Object.keys(rest).length === 0,
+    "servers needs the lists files and at": servers === undefined ||
+      isListOf(servers?.files, isFilled) && servers.files.length > 0 && isKeyPath(servers.at),
+    [`servers.format must be one of ${FORMATS.join(", ")}`]: !servers || FORMATS.includes(servers.format),
+    "servers.alsoAt must be a list of keys": optional(servers?.alsoAt, isKeyPath),
+    "servers.nameKey must be a function": optional(servers?.nameKey, isFunction),
+    "skills needs a dir": skills === undefined || isFilled(skills?.dir),
+    "alsoReads must be a list": [servers?.alsoReads, skills?.alsoReads].every((list) => optional(list, Array.isArray)),
+    "memory needs projectsDir, folder, index, indexLines and projectName": memory === undefined ||
+      [memory?.projectsDir, memory?.folder, memory?.index].every(isFilled) && memory.indexLines > 0 &&
+        isFunction(memory.projectName) && optional(memory.projectsAt, isKeyPath),
+    "every path must be absolute": paths.every((path) => /^([A-Za-z]:)?\//.test(path)),
+    "every path must be inside the project": !project || paths.every(isInProject),
+  })[0];
+}
+
+export function checkEncoded(encoded: ReturnType<Adapter["encode"]>, ownedKeys: readonly string[]): string | undefined {
+  if (isRefusal(encoded)) return checkRefusal(encoded);
+  const entry = encoded?.entry;
+  if (!isObject(entry) || Object.keys(entry).length === 0) return "it must give an entry or a reason";
+  if (!isStorable(entry)) return "the entry holds null, undefined or another value that not every format can store";
+  const unowned = Object.keys(entry).find((key) => !ownedKeys.includes(key));
+  if (unowned !== undefined) return `the entry holds "${unowned}", which is not in ownedKeys`;
+}
+
+export function checkDecoded(decoded: ReturnType<Adapter["decode"]>): string | undefined {
+  if (isRefusal(decoded)) return checkRefusal(decoded);
+  if (!isServer(decoded?.server)) return "it gives a malformed server";
+}
+
+/** An agent that finds the transport by trying has one shape for both, which reads back as HTTP. */
+export function readsBackAs(declared: Server, decoded: Server): boolean {
+  return sameValue(decoded, declared) ||
+    (declared.transport === "sse" && sameValue(decoded, { ...declared, transport: "http" }));
+}
+
+export function isFilled(value: unknown): value is string {
+  return typeof value === "string" && value !== "";
+}
+
+export function isListOf(value: unknown, isItem: (item: unknown) => boolean): boolean {
+  return Array.isArray(value) && Array.from(value).every(isItem);
+}
+
+function isRefusal(result: unknown): result is Unsupported {
+  return isObject(result) && "unsupported" in result;
+}
+
+function checkRefusal(refusal: Unsupported): string | undefined {
+  if (!isFilled(refusal.unsupported)) return "a refusal needs a reason";
+  if (Object.keys(refusal).length > 1) return "a refusal holds nothing but its reason";
+}
+
+function isServer(server: Server): boolean {
+  const isPiece = (piece: unknown): boolean =>
+    isFilled(piece) || isObject(piece) && isFilled(piece.env) && typeof (piece.default ?? "") === "string";
+  const isText = (value: unknown): boolean => isListOf(value, isPiece);
+  const isTextMap = (map: unknown): boolean => isObject(map) && Object.values(map).every(isText);
+  if (server?.transport !== "stdio") {
+    return ["http", "sse"].includes(server?.transport) && isText(server.url) && isTextMap(server.headers);
+  }
+  return isText(server.command) && isListOf(server.args, isText) && isTextMap(server.env) &&
+    optional(server.cwd, isText);
+}
+
+function isStorable(value: unknown): boolean {
+  if (Array.isArray(value) || isObject(value)) return Object.values(value).every(isStorable);
+  return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+}
+
+function isFunction(value: unknown): boolean {
+  return typeof value === "function";
+}
+
+function optional(value: unknown, isValid: (value: unknown) => boolean): boolean {
+  return value === undefined || isValid(value);
+}
+
+function broken(rules: Record<string, boolean>): string[] {
+  return Object.keys(rules).filter((rule) => !rules[rule]);
+}
