@@ -3,8 +3,9 @@ import { claude } from "../../adapters/claude.ts";
 import { BUILT_IN } from "../../adapters/mod.ts";
 import { pi } from "../../adapters/pi.ts";
 import { checkAdapter } from "../../core/model/conformance.ts";
+import { SHIPPED_ADAPTERS } from "./support.ts";
 
-for (const adapter of BUILT_IN) {
+for (const adapter of [...BUILT_IN, ...Object.values(SHIPPED_ADAPTERS)]) {
   Deno.test(`${adapter.name} keeps the adapter contract`, () => assertEquals(checkAdapter(adapter), []));
 }
 
@@ -13,7 +14,14 @@ Deno.test("Pi with pi-mcp-adapter keeps the adapter contract", () => {
 });
 
 const BROKEN = {
-  "apiVersion must be 1": { apiVersion: 2 },
+  "apiVersion must be 1": { apiVersion: "1" },
+  "update agb": { apiVersion: 2 },
+  "launch needs a command": { launch: "claude" },
+  'a layout has no "skill"': { locate: () => ({ skill: { dir: "/a" } }) },
+  "nameKey must give a string": {
+    locate: () => ({ servers: { files: ["/project/a"], format: "json", at: [], nameKey: () => 7 } }),
+  },
+  "encode: it must give an entry or a reason": { encode: () => undefined },
   "must be functions": { decode: undefined },
   "must be absolute": { locate: () => ({ instructions: "~/AGENTS.md" }) },
   "inside the project": { locate: ({ userHome }) => ({ instructions: `${userHome}/AGENTS.md` }) },

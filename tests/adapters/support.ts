@@ -1,6 +1,12 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { mapValues } from "../../core/model/json.ts";
 import { parseText } from "../../core/model/server.ts";
+import { fromModule } from "../../core/sources/plugins/import.ts";
+import { SHIPPED } from "../../plugins/mod.ts";
+
+/** By id, with their toolkit but unguarded, so that the tests see what the plugins themselves give. */
+export const SHIPPED_ADAPTERS = {};
+for (const [id, load] of Object.entries(SHIPPED)) SHIPPED_ADAPTERS[id] = fromModule(id, await load()).adapter;
 
 export const ADDRESS = "https://example.com/mcp";
 

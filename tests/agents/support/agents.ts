@@ -20,12 +20,14 @@ export interface Agent {
 const CLAUDE_PACKAGE = `@anthropic-ai/claude-code-${PLATFORM}`;
 const OPENCODE_PACKAGE = `opencode-${PLATFORM}`;
 
-const [claudeTool, codexTool, opencodeTool, piTool, piAdapterTool] = await Promise.all([
+const [claudeTool, codexTool, opencodeTool, piTool, piAdapterTool, geminiTool, copilotTool] = await Promise.all([
   installTool(CLAUDE_PACKAGE, "2.1.358"),
   installTool("@openai/codex", "0.177.4"),
   installTool(OPENCODE_PACKAGE, "1.19.5"),
   installTool("@earendil-works/pi-coding-agent", "1.11.0"),
   installTool("pi-mcp-adapter", "2.36.0"),
+  installTool("@google/gemini-cli", "0.72.0"),
+  installTool("@github/copilot", "1.0.102"),
 ]);
 
 /** The folder of the package that replaces Pi's own MCP client. */
@@ -108,4 +110,33 @@ export const pi: Agent = {
     writeInHome(sandbox, ".pi/agent/models.json", { providers: { mock } });
     return pi.run(sandbox, ["-p", "--model", "mock/mock", "hi"]);
   },
+};
+
+export const gemini: Agent = {
+  name: "Gemini CLI",
+  target: "gemini",
+  // In a folder that is not trusted, it starts none of the user's servers either.
+  run: runner(join(geminiTool.bin, "gemini"), { GEMINI_CLI_TRUST_WORKSPACE: "true" }),
+  connect: (sandbox) => gemini.run(sandbox, ["mcp", "list"]),
+  prompt(sandbox) {
+    // The project's settings, so that the file which agb wrote stays as it is.
+    const settings = { security: { auth: { selectedType: "gemini-api-key" } } };
+    writeInHome({ ...sandbox, home: sandbox.project }, ".gemini/settings.json", settings);
+    const env = { GEMINI_API_KEY: "mock", GOOGLE_GEMINI_BASE_URL: MODEL_URL };
+    return gemini.run(sandbox, ["-m", "gemini-2.5-flash", "-p", "hi"], { env });
+  },
+};
+
+export const copilot: Agent = {
+  name: "Copilot CLI",
+  target: "copilot",
+  run: runner(join(copilotTool.bin, "copilot"), {
+    COPILOT_OFFLINE: "true",
+    COPILOT_AUTO_UPDATE: "false",
+    COPILOT_PROVIDER_BASE_URL: MODEL_URL,
+    COPILOT_MODEL: "mock",
+  }),
+  // `mcp list` only parses the config.
+  connect: (sandbox) => copilot.prompt(sandbox),
+  prompt: (sandbox) => copilot.run(sandbox, ["-p", "hi"]),
 };

@@ -1,0 +1,35 @@
+// @ts-check
+// Visual Studio Code, in its default profile. It has not been run: the format comes from its reference and source.
+
+/** @type {import("../core/model/plugin.ts").PluginAdapter} */
+export default {
+  apiVersion: 1,
+  id: "vscode",
+  name: "VS Code",
+  launch: { command: "code" },
+
+  // An account's home is a `User` folder, such as that of Insiders, or one profile's folder.
+  locate(at) {
+    if (at.project) return {};
+    const { tools: { join, appFolder }, userHome, home = join(appFolder(at), "Code", "User") } = at;
+    // It also reads `~/.copilot/skills`, but making that folder would suggest that Copilot CLI is installed.
+    const [dir, ...alsoReads] = [".agents", ".copilot", ".claude"].map((folder) => join(userHome, folder, "skills"));
+    return {
+      home,
+      servers: { files: [join(home, "mcp.json")], format: "jsonc", at: ["servers"] },
+      skills: { dir, alsoReads },
+    };
+  },
+
+  ownedKeys: ["type", "command", "args", "env", "cwd", "url", "headers"],
+
+  encode(server, { tools }) {
+    const paths = server.transport === "stdio" ? [server.command, ...server.args, server.cwd ?? []] : [];
+    if (paths.some(([first]) => typeof first === "string" && /^~($|[\\/])/.test(first))) {
+      return { unsupported: "it would replace a leading ~" };
+    }
+    return tools.write(server, tools.syntaxes.editor, { type: server.transport });
+  },
+
+  decode: (entry, { tools }) => tools.read(entry, tools.syntaxes.editor),
+};
