@@ -26,6 +26,10 @@ function binaryPath(kit: string, platform: Platform, name: "agb" | "deno"): stri
   return join(kit, "bin", platform, platform.startsWith("windows") ? `${name}.exe` : name);
 }
 
+function bundlePath(kit: string): string {
+  return join(kit, "bin", "agb.js");
+}
+
 /** Makes a kit, or renews the program in one. Data that is already there stays. It can be run again if cut short. */
 export async function initKit(session: Session, written: string): Promise<KitResult> {
   const { workspace, workspace: { environment }, program, adapters } = session;
@@ -48,7 +52,7 @@ export async function initKit(session: Session, written: string): Promise<KitRes
 
   if (kit !== workspace.kit) {
     write(binaryPath(kit, platform, script ? "deno" : "agb"), bytes, EXECUTABLE);
-    if (script) write(join(kit, "bin", "agb.js"), script);
+    if (script) write(bundlePath(kit), script);
     // The launcher prefers an executable, so an older one must not stay in front of the new bundle.
     if (script) remove(binaryPath(kit, platform, "agb"));
   }
@@ -112,9 +116,12 @@ export function addPlatform({ workspace }: Session, file: string, kitFlag?: stri
     throw new Failure({ code: "no-kit", where: kitFlag, message: "there is no kit here", remedy });
   }
   const { platform, bytes } = readExecutable(pathOf(file));
-  const applied = !isDryRunForced(workspace);
-  if (applied) {
-    write(binaryPath(kit, platform, /(^|[\\/])deno(\.exe)?$/i.test(file) ? "deno" : "agb"), bytes, EXECUTABLE);
+  const isDeno = /(^|[\\/])deno(\.exe)?$/i.test(file);
+  if (isDeno && !lstatOf(bundlePath(kit))) {
+    const message = "this kit was made from an executable, so it has no bundle for Deno to run";
+    throw new Failure({ code: "no-bundle", where: kit, message, remedy: "Name the agb executable of that system." });
   }
+  const applied = !isDryRunForced(workspace);
+  if (applied) write(binaryPath(kit, platform, isDeno ? "deno" : "agb"), bytes, EXECUTABLE);
   return { kit, platform, applied };
 }

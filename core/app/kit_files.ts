@@ -1,4 +1,6 @@
 // The text files of a kit. The launchers keep Deno's cache inside it, so that nothing is written outside.
+// They also stop Deno from putting itself on PATH as `node`, which costs a second copy of it on a drive without links
+// and would hide from agents that Node is missing.
 
 import type { Adapter } from "../model/adapter.ts";
 
@@ -17,7 +19,8 @@ case $(command -p uname -sm) in
   *aarch64 | *arm64) platform=linux-arm64 ;;
   *) platform=linux-x64 ;;
 esac
-export AGB_CONFIG="$kit/data/config.json" DENO_DIR="$kit/data/cache" DENO_NO_UPDATE_CHECK=1 HOME="\${HOME:-$kit/data/homes}"
+export AGB_CONFIG="$kit/data/config.json" DENO_DIR="$kit/data/cache" HOME="\${HOME:-$kit/data/homes}"
+export DENO_NO_UPDATE_CHECK=1 DENO_DISABLE_NODE_SHIM=1
 [ -f "$kit/bin/$platform/agb" ] && exec "$kit/bin/$platform/agb" "$@"
 [ -f "$kit/bin/$platform/deno" ] && exec "$kit/bin/$platform/deno" run -A --no-config --no-lock "$kit/bin/agb.js" "$@"
 echo "This kit has no program for $platform. Add one: agb kit add-platform FILE --kit $kit" >&2
@@ -30,6 +33,7 @@ setlocal
 set "AGB_CONFIG=%~dp0data\\config.json"
 set "DENO_DIR=%~dp0data\\cache"
 set "DENO_NO_UPDATE_CHECK=1"
+set "DENO_DISABLE_NODE_SHIM=1"
 set "AGB_BIN=%~dp0bin\\windows-x64"
 if /i "%PROCESSOR_ARCHITECTURE%"=="ARM64" if exist "%~dp0bin\\windows-arm64" set "AGB_BIN=%~dp0bin\\windows-arm64"
 if exist "%AGB_BIN%\\agb.exe" goto executable

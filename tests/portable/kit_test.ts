@@ -47,16 +47,21 @@ Deno.test(
       assertEquals(Object.keys(home.snapshot({ skip: /^b c/ })), ["empty", "empty/.keep"]);
     });
 
-    await test.step("the memory of its projects follows it to another drive", async () => {
-      const drive = home.path("old drive");
-      home.editJson("b c/kit/data/sync-state.json", ({ origins }) => origins.kit.$kit.slots.root.link = drive);
-      home.write(`b c/kit/data/homes/cc/projects/${encoded("old drive/app")}/memory/MEMORY.md`, "- fact\n");
-      await launch("b c/kit", "sync");
-      const root = home.json("b c/kit/data/sync-state.json").origins.kit.$kit.slots.root.link;
-      assertEquals(
-        home.read(`b c/kit/data/homes/cc/projects/${`${root}/app`.replace(/\W|_/g, "-")}/memory/MEMORY.md`),
-        "- fact\n",
-      );
+    await test.step("the memory of its projects follows it, and that of a host's project stays", async () => {
+      const index = (kit, project) => `${kit}/data/homes/cc/projects/${encoded(project)}/memory/MEMORY.md`;
+      home.write("b c/kit/my_apps/one/README.md", "");
+      home.write(index("b c/kit", "b c/kit/my_apps/one"), "- ours\n");
+      home.write(index("b c/kit", "b c/kit-2/app"), "- the host's\n");
+      Deno.renameSync(home.path("b c"), home.path("d"));
+      await launch("d/kit", "sync");
+      assertEquals(home.read(index("d/kit", "d/kit/my_apps/one")), "- ours\n");
+      assertEquals(home.read(index("d/kit", "b c/kit-2/app")), "- the host's\n");
+
+      home.editJson("d/kit/data/sync-state.json", ({ origins }) => origins.kit.$kit.slots.folder.link = "E:\\");
+      home.write("d/kit/data/homes/cc/projects/E--my-apps/memory/MEMORY.md", "- from Windows\n");
+      await launch("d/kit", "sync");
+      assertEquals(home.read(index("d/kit", "d/kit/my_apps")), "- from Windows\n");
+      Deno.renameSync(home.path("d"), home.path("b c"));
     });
 
     await test.step("another system's executable is filed by its header", async () => {
@@ -69,6 +74,9 @@ Deno.test(
         (await home.agb("kit", "add-platform", "empty/.keep", "--kit", "b c/kit")).err,
         "not an executable",
       );
+      Deno.renameSync(home.path("m"), home.path("deno"));
+      home.remove("b c/kit/bin/agb.js");
+      assertStringIncludes((await home.agb("kit", "add-platform", "deno", "--kit", "b c/kit")).err, "no bundle");
     });
   },
 );

@@ -3,8 +3,9 @@
 
 import { dirname, join } from "@std/path";
 import { joinIndexes } from "../../formats/prose.ts";
-import { statOf } from "../../host/files.ts";
+import { listFolder, statOf } from "../../host/files.ts";
 import { ABSENT } from "../../model/plan.ts";
+import { attempt, Failure } from "../../model/problem.ts";
 import type { Target } from "../../model/target.ts";
 import type { Context } from "../board.ts";
 import {
@@ -21,22 +22,41 @@ import {
 /** True if memory is being moved, in which case sharing it waits for the next sync. */
 export function followMovedKit(context: Context): boolean {
   const { ledger, plan, profile, workspace: { kit } } = context;
-  const [now, before] = [rootOf(kit!), ledger.slots("$kit").root?.link];
-  ledger.set(["$kit", "root"], { link: now });
-  if (before === undefined || before === now) return false;
+  // The kit may also have moved within its drive. It comes last, so that it decides for the projects inside it.
+  const moves = Object.entries({ root: rootOf(kit!), folder: kit! }).flatMap(([slot, now]) => {
+    const before = ledger.slots("$kit")[slot]?.link;
+    ledger.set(["$kit", slot], { link: now });
+    return before === undefined || before === now ? [] : { before, now };
+  });
+  if (moves.length === 0) return false;
 
   const steps = plan.steps.length;
   for (const account of profile.targets.filter(({ layout }) => layout.memory)) {
-    const { projectName } = layoutOf(account);
-    const [from, to] = [before, now].map((root) => projectName(join(root, "x")).slice(0, -1));
-    for (const [project, [folder]] of memoryFolders([account])) {
-      const isOnDrive = `${project}-`.startsWith(from) && !(to.length > from.length && `${project}-`.startsWith(to));
-      if (isOnDrive && folder.real && !folder.isLink) {
-        move(context, account, folder, `${to}${`${project}-`.slice(from.length)}`.slice(0, -1));
-      }
+    const projects = memoryFolders([account]);
+    const renames = moves.flatMap(({ before, now }) => renamesIn(account, [...projects.keys()], before, now));
+    for (const [project, renamed] of new Map(renames)) {
+      const [folder] = projects.get(project)!;
+      if (renamed !== project && folder.real && !folder.isLink) move(context, account, folder, renamed);
     }
   }
   return plan.steps.length > steps;
+}
+
+/**
+ * The old and new name of each project that is in the folder `now`, which used to be `before`. Names alone would not
+ * do: that of the host's `/media/stick-2/app` starts like those of the projects on `/media/stick`.
+ */
+function renamesIn(account: Target, projects: string[], before: string, now: string): [string, string][] {
+  const { projectName } = layoutOf(account);
+  const own: [string, string][] = projects.includes(projectName(before))
+    ? [[projectName(before), projectName(now)]]
+    : [];
+  // Not `join`: the old path may be another system's.
+  const inside = before.replace(/[\\/]?$/, "/");
+  if (!projects.some((project) => project.startsWith(projectName(inside)))) return own;
+  const entries = attempt(() => listFolder(now) ?? []);
+  const folders = entries instanceof Failure ? [] : entries.filter(({ isDirectory }) => isDirectory);
+  return [...own, ...folders.flatMap(({ name }) => renamesIn(account, projects, inside + name, join(now, name)))];
 }
 
 /** The drive's root if the kit is on a drive of its own, and otherwise the kit itself. */
