@@ -15,13 +15,20 @@ function unlessAbsent<T>(path: string, read: (path: string) => T): T | undefined
   }
 }
 
+/** Whether Windows refused with one of the errors that it gives for a file which another program has open. */
+export function mayBeHeldOpen(error: unknown): boolean {
+  return Deno.build.os === "windows" && /\(os error (5|32|33)\)/.test(messageOf(error));
+}
+
 /** Words an error of the operating system for the user. */
 export function systemProblem(action: "read" | "write", path: string, error: unknown): Problem {
-  const cause = messageOf(error).replace(/ \(os error \d+\).*/s, "");
+  const cause = messageOf(error).replace(/\.? \(os error \d+\).*/s, "");
   const remedy = /space|quota/i.test(cause)
     ? "Free some space on that drive, then try again."
     : /busy/i.test(cause)
     ? "A file that is mounted by itself cannot be replaced. Mount its folder instead, or close what is using it."
+    : mayBeHeldOpen(error)
+    ? `Close any program that has it open, check that you may ${action} it, then try again.`
     : `Check that the path is what it should be and that you may ${action} it, then try again.`;
   return { code: `cannot-${action}`, where: path, message: `cannot ${action} it: ${cause}`, remedy };
 }

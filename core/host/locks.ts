@@ -1,6 +1,6 @@
 import { Failure } from "../model/problem.ts";
 import { lstatOf, pause, readText, systemProblem } from "./files.ts";
-import { createFile, PRIVATE_FILE, remove, removeIfEmpty } from "./write.ts";
+import { createFile, patiently, PRIVATE_FILE, remove, removeIfEmpty } from "./write.ts";
 
 /** Waits for the operating system's lock on a file. Closing the file releases it, and so does a kill. */
 export async function lockFile(path: string): Promise<Deno.FsFile> {
@@ -50,7 +50,8 @@ export function releaseAgentLock(path: string, receipt: string): void {
 
 function tryCreate(path: string): boolean {
   try {
-    Deno.mkdirSync(path);
+    // Windows denies access to a folder while the agent is deleting it.
+    patiently(() => Deno.mkdirSync(path));
     return true;
   } catch (error) {
     if (error instanceof Deno.errors.AlreadyExists) return false;

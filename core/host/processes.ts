@@ -1,19 +1,15 @@
 import { DELIMITER, extname, isAbsolute, join } from "@std/path";
-import type { Environment } from "./environment.ts";
-
-/** A variable's value. Windows ignores the case of names, and spells this one `Path`. */
-export function variableOf({ vars, os }: Pick<Environment, "vars" | "os">, name: string): string | undefined {
-  return vars[name] ??
-    (os === "windows" ? Object.entries(vars).find(([key]) => key.toUpperCase() === name)?.[1] : undefined);
-}
+import { type Environment, variablesOn } from "./environment.ts";
 
 /** The file that a command name stands for. The current folder is never searched: it may be a stranger's project. */
 export function findCommand(environment: Pick<Environment, "vars" | "os">, command: string): string | undefined {
   const isWindows = environment.os === "windows";
-  const endings = isWindows && !extname(command)
-    ? (variableOf(environment, "PATHEXT") ?? ".EXE;.CMD;.BAT").split(";")
-    : [""];
-  const folders = (variableOf(environment, "PATH") ?? "").split(DELIMITER).filter(isAbsolute);
+  const { PATH = "", PATHEXT = ".EXE;.CMD;.BAT" } = variablesOn(environment.os, environment.vars);
+  // PATHEXT also lists scripts such as `.js`, which only a shell can start.
+  const programEndings = PATHEXT.split(";").filter((ending) => /^\.(com|exe|bat|cmd)$/i.test(ending));
+  const endings = isWindows && !extname(command) ? programEndings : [""];
+  const folders = PATH.split(DELIMITER).map((folder) => isWindows ? folder.replaceAll('"', "") : folder)
+    .filter(isAbsolute);
   const bases = isAbsolute(command) ? [command] : folders.map((folder) => join(folder, command));
   return bases.flatMap((base) => endings.map((ending) => base + ending)).find((path) => {
     try {

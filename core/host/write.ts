@@ -1,8 +1,8 @@
 // Every change to the disk goes through here, as a synchronous call, so that each can be faulted in tests.
 
-import { dirname, join, resolve } from "@std/path";
+import { dirname, isAbsolute, join } from "@std/path";
 import { Failure, messageOf } from "../model/problem.ts";
-import { child, listFolder, lstatOf, pause, statOf, systemProblem } from "./files.ts";
+import { child, listFolder, lstatOf, mayBeHeldOpen, pause, statOf, systemProblem } from "./files.ts";
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
@@ -107,16 +107,16 @@ export function ensurePrivateFolder(path: string): void {
   });
 }
 
-/** Makes a link, or on Windows a junction if links need rights that the user lacks. */
+/**
+ * Makes a link, or on Windows a junction if links need rights that the user lacks. A junction holds a full path, so
+ * it cannot stand in for a relative link, which has to survive a move.
+ */
 export function createLink(path: string, target: string, isFolder = true): void {
-  const attempts: [string, Deno.SymlinkOptions?][] = !isWindows
-    ? [[target]]
-    : isFolder
-    ? [[target, { type: "dir" }], [resolve(dirname(path), target), { type: "junction" }]]
-    : [[target, { type: "file" }]];
-  for (const [to, options] of attempts) {
+  const types: Deno.SymlinkOptions["type"][] = [isFolder ? "dir" : "file"];
+  if (isWindows && isFolder && isAbsolute(target)) types.push("junction");
+  for (const type of types) {
     try {
-      Deno.symlinkSync(to, path, options);
+      Deno.symlinkSync(target, path, { type });
       if (!isWindows || lstatOf(path)?.isSymlink) return;
     } catch (error) {
       const taken = error instanceof Deno.errors.AlreadyExists;
@@ -128,21 +128,24 @@ export function createLink(path: string, target: string, isFolder = true): void 
   throw new NoLinks(dirname(path));
 }
 
-const RENAME_PATIENCE_MS = 3000;
+const SCANNER_PATIENCE_MS = 3000;
 
-/** Renames over whatever file is there. On Windows it outwaits scanners, which hold files open for a moment. */
-export function rename(from: string, to: string): void {
-  const deadline = Date.now() + RENAME_PATIENCE_MS;
-  writing(to, () => {
-    while (true) {
-      try {
-        return Deno.renameSync(from, to);
-      } catch (error) {
-        if (!isWindows || !/\(os error (5|32|33)\)/.test(messageOf(error)) || Date.now() > deadline) throw error;
-        pause(25);
-      }
+/** Outwaits the virus scanners and indexers of Windows, which hold files open for a moment. */
+export function patiently(action: () => void): void {
+  const deadline = Date.now() + SCANNER_PATIENCE_MS;
+  while (true) {
+    try {
+      return action();
+    } catch (error) {
+      if (!mayBeHeldOpen(error) || Date.now() > deadline) throw error;
+      pause(25);
     }
-  });
+  }
+}
+
+/** Renames over whatever file is there. */
+export function rename(from: string, to: string): void {
+  writing(to, () => patiently(() => Deno.renameSync(from, to)));
 }
 
 /** Removes a file, a folder or a link, but never what a link leads to. */
@@ -151,7 +154,7 @@ export function remove(path: string): void {
   if (!info) return;
   writing(path, () => {
     try {
-      Deno.removeSync(path, { recursive: info.isDirectory });
+      patiently(() => Deno.removeSync(path, { recursive: info.isDirectory }));
     } catch (error) {
       if (!info.isDirectory || !(error instanceof Deno.errors.PermissionDenied)) throw error;
       makeWritable(path);
