@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { join } from "@std/path";
 import { Home, MANIFEST } from "../support/home.ts";
 import { entry } from "../support/shared.ts";
 
@@ -28,7 +29,7 @@ Deno.test("a trusted project reaches Codex, OpenCode and Claude's skills, and no
   const { status, warnings } = await home.sync(...PROJECT);
   assertEquals(status, { "cx tool": "add", "oc tool": "add", "cc s": "add" });
   assertStringIncludes(warnings.join(), "still ask");
-  assertEquals(Deno.readLinkSync(home.path("app/.claude/skills/s")), "../../.agents/skills/s");
+  assertEquals(Deno.readLinkSync(home.path("app/.claude/skills/s")), join("../../.agents/skills/s"));
   assertEquals(Object.keys(home.agentFiles()).filter((path) => !path.startsWith("app")), [".config"]);
 
   home.profile({ mcps: { own: { transport: "stdio", command: "x" } } });
