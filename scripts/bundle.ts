@@ -2,11 +2,10 @@
 //
 // A plain bundle would not do: it hoists every `node:` import to the top, and V8 scans all of its code at each start.
 // So the program is split at its dynamic imports. What a sync needs becomes ordinary code, which Deno's code cache
-// covers, and every other chunk becomes a string that is compiled on first use.
+// covers, and every other chunk becomes text that is compiled on first use.
 
 import { dirname, fromFileUrl, join, resolve } from "@std/path";
 import { link } from "./bundle/link.ts";
-import { precompile } from "./bundle/precompile.ts";
 
 const ROOT = fromFileUrl(new URL("..", import.meta.url));
 
@@ -18,7 +17,7 @@ export async function bundle(
   output: string = join(ROOT, "dist", "agb.js"),
   entry: string = join(ROOT, "main.ts"),
 ): Promise<string> {
-  const code = precompile(await link(await split(resolve(entry)), EAGER));
+  const code = await link(await split(resolve(entry)), EAGER);
   await Deno.mkdir(dirname(output), { recursive: true });
   // By a rename, so that a command which starts meanwhile never reads half a program.
   const partial = `${output}.${crypto.randomUUID()}.partial`;

@@ -14,7 +14,7 @@ export interface Style {
 export function styleOf({ terminal, session }: Pick<Invocation, "terminal"> & Partial<Invocation>): Style {
   const shorten = session ? withTilde(session.workspace.environment) : (text: string) => text;
   return {
-    clean: (text) => shorten(text).replace(/(?!\n)\p{Cc}/gu, "\uFFFD"),
+    clean: (text) => shorten(text).replace(/[^\n -~\xa0-\uffff]/g, "\uFFFD"),
     paint: (colour, text) => terminal.hasColour ? COLOURS[colour](text) : text,
   };
 }

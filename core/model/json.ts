@@ -30,6 +30,7 @@ export function sameValue(left: unknown, right: unknown): boolean {
   if (Array.isArray(left) && Array.isArray(right)) {
     return left.length === right.length && left.every((item, index) => sameValue(item, right[index]));
   }
+  if (typeof left === "string" && typeof right === "string") return false;
   if (!isObject(left) || !isObject(right)) return canonical(left) === canonical(right);
   for (const key in left) if (!sameValue(left[key], Object.hasOwn(right, key) ? right[key] : undefined)) return false;
   for (const key in right) if (right[key] !== undefined && !Object.hasOwn(left, key)) return false;
@@ -37,7 +38,10 @@ export function sameValue(left: unknown, right: unknown): boolean {
 }
 
 export function mapValues<A, B>(record: Record<string, A>, change: (value: A, key: string) => B): Record<string, B> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+  // A copy, unlike a new object, takes "__proto__" as a key like any other.
+  const result: Record<string, unknown> = { ...record };
+  for (const key in record) result[key] = change(record[key], key);
+  return result as Record<string, B>;
 }
 
 /** The keys whose values differ between two objects. */

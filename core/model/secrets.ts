@@ -6,12 +6,14 @@ import { formatText, type Server, type Text } from "./server.ts";
 const SECRET_NAME = /key|token|secret|passw|passphrase|auth(?!or(?!iz))|cred|cookie|session|bearer|signature|private/i;
 const SHORT_SECRET_NAME = /(^|[^a-z])(pass|pwd?|pat|pin|dsn|jwt|sig|otp)($|[^a-z])/i;
 const SECRET_VALUE = /^(sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf)[-_]|^(AKIA|AIza|eyJ)|^-p\S{3}/;
-const PATH = /^(~|\.{1,2}|[A-Za-z]:)?[\\/][\p{L}\p{N}_@.,()\\/ ~-]*$/u;
-const PLAIN = /^[\p{L}\p{N}_@.,:/\\^~*-]*$/u;
 const ASSIGNMENT = /^(-{0,2}[A-Za-z][\w.-]*)(=|: ?(?!\/))(.*)$/s;
 const AUTH_SCHEME = /^(Bearer|Basic|Token) /i;
 /** Stands in for a variable while the literals around it are judged. */
 const HOLE = "agbvariable";
+
+// Functions, because building a pattern with Unicode classes would slow the start of every sync.
+const isPath = (value: string): boolean => /^(~|\.{1,2}|[A-Za-z]:)?[\\/][\p{L}\p{N}_@.,()\\/ ~-]*$/u.test(value);
+const isPlain = (value: string): boolean => /^[\p{L}\p{N}_@.,:/\\^~*-]*$/u.test(value);
 
 function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name) || SHORT_SECRET_NAME.test(name);
@@ -36,14 +38,14 @@ function isHarmlessAddress(address: string): boolean {
 export function isHarmless(value: string, name = ""): boolean {
   if (value === "" || value.replace(AUTH_SCHEME, "") === HOLE) return true;
   if (isSecretName(name) || SECRET_VALUE.test(value) || (name === "-p" && !/^[\d:]+$/.test(value))) return false;
-  if (PATH.test(value)) return true;
+  if (isPath(value)) return true;
   const assignment = ASSIGNMENT.exec(value);
   if (assignment && assignment[2] !== ":") return isWordy(assignment[1]) && isHarmless(assignment[3], assignment[1]);
   if (value.includes("://")) return isHarmlessAddress(value);
   if (assignment && (isSecretName(assignment[1]) || value.includes("@"))) return false;
   const namesVariable = /^(-e|--env)$/.test(name) && /^[A-Z_]+$/.test(value);
   const announcesItself = !namesVariable && !/^-|\//.test(value) && /secret|token|passw/i.test(value);
-  return PLAIN.test(value) && !announcesItself && isWordy(value);
+  return isPlain(value) && !announcesItself && isWordy(value);
 }
 
 /** A value of a server that may be a credential. */

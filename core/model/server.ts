@@ -37,6 +37,7 @@ export function parseText(source: string, reference: RegExp = REFERENCE): Text {
 
 /** The inverse of `parseText`, for any text whose literals do not look like references. */
 export function formatText(value: Text): string {
+  if (value.length === 1 && typeof value[0] === "string") return value[0];
   return value.map((piece) =>
     typeof piece === "string" ? piece : `\${${piece.env}${piece.default === undefined ? "" : `:-${piece.default}`}}`
   ).join("");
@@ -49,5 +50,7 @@ export function textsOf(server: Server): Text[] {
 }
 
 export function variablesOf(server: Server): Variable[] {
-  return textsOf(server).flat().filter((piece) => typeof piece !== "string");
+  const variables: Variable[] = [];
+  for (const value of textsOf(server)) for (const piece of value) if (typeof piece !== "string") variables.push(piece);
+  return variables;
 }

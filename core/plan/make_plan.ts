@@ -3,8 +3,6 @@ import { type Change, isPending, type Status } from "../model/plan.ts";
 import { describeProblem } from "../model/problem.ts";
 import { type Context, isSelected, warn } from "./board.ts";
 import { instructionsBoard } from "./instructions.ts";
-import { planMemory } from "./memory/mod.ts";
-import { followMovedKit } from "./memory/moved_kit.ts";
 import type { ServerLibrary } from "./servers/library.ts";
 import { reconcile } from "./reconcile.ts";
 import { serverBoard } from "./servers/board.ts";
@@ -20,7 +18,9 @@ export async function planSync(context: Context): Promise<ServerLibrary> {
   reconcile(servers, context);
   reconcile(skills, context);
   reconcile(instructions, context);
-  if (!(context.workspace.kit && !profile.project && followMovedKit(context))) planMemory(context);
+  const isMoving = context.workspace.kit && !profile.project &&
+    (await import("./memory/moved_kit.ts")).followMovedKit(context);
+  if (profile.memory && !isMoving) (await import("./memory/mod.ts")).planMemory(context);
 
   for (const { name: target, problem } of profile.broken.filter(({ name }) => isSelected(context, name))) {
     const row = { target, status: "conflict", path: problem.where ?? "", reason: describeProblem(problem) } as const;
@@ -56,11 +56,14 @@ const BY_WEIGHT: Status[] = ["conflict", "pull", "update", "add", "remove", "hel
 export function oneRowEach(changes: Change[]): Change[] {
   const weight = ({ status }: Change): number =>
     BY_WEIGHT.includes(status) ? BY_WEIGHT.indexOf(status) : BY_WEIGHT.length + Number(status === "orphaned");
-  const rows = new Map<string, Change>();
-  for (const change of changes) {
-    const key = `${change.target}/${change.kind}/${change.name}`;
-    const other = rows.get(key);
-    if (!other || weight(change) < weight(other)) rows.set(key, change);
-  }
-  return [...rows.values()];
+  return [...Map.groupBy(changes, ({ target }) => target).values()].flatMap((ofTarget) =>
+    [...Map.groupBy(ofTarget, ({ kind }) => kind).values()].flatMap((ofKind) => {
+      const rows = new Map<string, Change>();
+      for (const change of ofKind) {
+        const other = rows.get(change.name);
+        if (!other || weight(change) < weight(other)) rows.set(change.name, change);
+      }
+      return [...rows.values()];
+    })
+  );
 }

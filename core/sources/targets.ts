@@ -120,10 +120,13 @@ export function isInstalled({ layout }: Target): boolean {
 
 /** Warns of a variable that points an agent at a home which no target has. */
 export function strayHomeWarnings(environment: Environment, used: Target[], all: Targets): string[] {
-  const homes = new Set([...all.values()].filter(isUsable).map(({ layout }) => layout.home && realPath(layout.home)));
+  const isHome = (path: string): boolean =>
+    [...all.values()].filter(isUsable).some(({ home, layout }) =>
+      [home, layout.home].some((own) => own && realPath(own) === path)
+    );
   const warnings = used.flatMap(({ adapter: { id, name, launch } }) => {
     const value = launch?.homeEnv && valueAt(environment.folderVars, [launch.homeEnv]) as string | undefined;
-    if (!value || homes.has(realPath(expandPath(environment, environment.cwd, value)))) return [];
+    if (!value || isHome(realPath(expandPath(environment, environment.cwd, value)))) return [];
     const account = `"accounts": { "NAME": { "agent": "${id}", "home": ${JSON.stringify(value)} } }`;
     return `${launch?.homeEnv} is set but matches no account, so that ${name} home is not synced. Add it: ${account}`;
   });

@@ -67,5 +67,5 @@ export function listSetAside(workspace: Workspace): SetAside[] {
   }
   visit("instructions", workspace.conflicts, ["AGENTS.md"]);
   for (const kind of KINDS) visit(kind, join(workspace.backups, "set-aside", kind), []);
-  return found.sort((a, b) => b.id.localeCompare(a.id));
+  return found.sort((a, b) => a.id < b.id ? 1 : -1);
 }

@@ -3,6 +3,7 @@
 import { basename, fromFileUrl } from "@std/path";
 import * as esbuild from "esbuild";
 import { pack } from "./pack.ts";
+import { precompile } from "./precompile.ts";
 
 type Chunks = ReadonlyMap<string, string>;
 
@@ -15,17 +16,21 @@ export async function link(split: Chunks, eagerRoots: RegExp): Promise<string> {
   try {
     const roots = [...chunks.keys()].filter((name) => eagerRoots.test(name));
     const { metafile } = await join(roots.map((name) => `import "./${name}";`).join("\n"), chunks);
+    let payload = "function payload(){/*";
     const table = await Promise.all(names.map(async (name, index) => {
       const specifier = JSON.stringify(`./${name}`);
       if (`chunk:${name}` in metafile.inputs) {
         return `import * as chunk${index} from ${specifier}; loaded.set(${specifier}, chunk${index});`;
       }
       const packed = await pack(name, chunks.get(name)!, (other) => chunks.has(other));
-      return `packed.set(${specifier}, ${JSON.stringify(packed)});`;
+      const start = payload.length;
+      payload += JSON.stringify(packed).replaceAll("*/", "*\\/");
+      return `packed.set(${specifier}, [${start}, ${payload.length}]);`;
     }));
     const registry = [`import { loaded, packed } from "runtime";`, ...table].join("\n");
     const all = new Map([...chunks, ["registry.js", registry]]);
-    return (await join(`import "./registry.js"; import "./${MAIN}";`, all)).outputFiles[0].text;
+    const { outputFiles } = await join(`import "./registry.js"; import "./${MAIN}";`, all);
+    return `${precompile(outputFiles[0].text)}${payload}*/}\n`;
   } finally {
     await esbuild.stop();
   }

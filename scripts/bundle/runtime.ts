@@ -9,9 +9,13 @@ export interface Packed {
   isGzip: boolean;
 }
 
+/** A function that holds only a comment. Unlike a string, that is copied to neither the heap nor the code cache. */
+declare const payload: () => void;
+
 /** The exports of each chunk that has run. */
 export const loaded = new Map<string, unknown>();
-export const packed = new Map<string, Packed>();
+/** Where in the payload each other chunk is, as JSON. */
+export const packed = new Map<string, [start: number, end: number]>();
 const loading = new Map<string, Promise<void>>();
 
 export async function importChunk(specifier: string): Promise<unknown> {
@@ -21,7 +25,7 @@ export async function importChunk(specifier: string): Promise<unknown> {
 }
 
 async function load(specifier: string): Promise<void> {
-  const { needs, code, isGzip } = packed.get(specifier)!;
+  const { needs, code, isGzip } = JSON.parse(String(payload).slice(...packed.get(specifier)!)) as Packed;
   for (const need of needs) await importChunk(need);
   const run = new Function("module", "require", "importChunk", "importMeta", isGzip ? await inflate(code) : code);
   const module = { exports: {} };

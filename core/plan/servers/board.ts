@@ -95,10 +95,13 @@ function refuseNameTwins(place: Place<Server>, target: Target, library: Library<
 function warnOfUnsetVariables(context: Context, library: ServerLibrary): void {
   const { vars } = context.workspace.environment;
   const users = new Map<string, Set<string>>();
+  const checked = new Set<Server>();
   for (const { kind, name, target, status } of context.plan.changes) {
     if (kind !== "mcp" || !["add", "update", "unchanged", "pull"].includes(status)) continue;
     const server = library.declared(name, target, library.items.get(name)?.value)?.server;
-    for (const variable of server ? variablesOf(server) : []) {
+    if (!server || checked.has(server)) continue;
+    checked.add(server);
+    for (const variable of variablesOf(server)) {
       if (variable.default !== undefined || vars[variable.env]) continue;
       users.set(variable.env, (users.get(variable.env) ?? new Set()).add(name));
     }

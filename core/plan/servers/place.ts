@@ -2,8 +2,8 @@ import { readConfig } from "../../formats/read.ts";
 import { loadConfig, type LoadedConfig } from "../../host/config_file.ts";
 import { readText, refuseDangling, refuseReadOnly } from "../../host/files.ts";
 import type { Entry, ServersLayout } from "../../model/adapter.ts";
-import { isObject, type Json, type JsonObject, valueAt, withKeys } from "../../model/json.ts";
-import { ABSENT, type ConfigFile, editStep, type Step } from "../../model/plan.ts";
+import { isObject, type Json, type JsonObject, sameValue, valueAt, withKeys } from "../../model/json.ts";
+import { ABSENT, type ConfigFile, editStep, type Print, type Step } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { describeSuspects, suspectsOf } from "../../model/secrets.ts";
 import { launchesBridge } from "../../model/bridge.ts";
@@ -45,6 +45,7 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
   const names = new Set(Object.keys(entries ?? {}).filter((name) => isDefinition(entries![name])));
   const checkWritable = once(() => refuseReadOnly(file.path));
 
+  const prints = new Map<string, Print>();
   const decode = (name: string) => codec.decode(name, entryOf(name));
   const encode = (name: string, server: Server): Entry => (codec.encode(name, server) as { entry: Entry }).entry;
 
@@ -68,14 +69,19 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
 
     want(name, server) {
       const encoded = codec.encode(name, server);
-      if ("entry" in encoded) return codec.print(name, encoded.entry);
+      if ("entry" in encoded) {
+        const print = codec.print(name, encoded.entry);
+        // The usual case, which needs no second decoding.
+        if (sameValue(encoded.entry, entryOf(name))) prints.set(name, print);
+        return print;
+      }
       return { unsupported: encoded.unsupported + (context.profile.project ? "" : bridgeAdvice(codec, name, server)) };
     },
 
     observe({ name, base, record }) {
       if (!names.has(name)) return ABSENT;
       const isUntouched = base && record?.spelling && record.spelling === codec.spelling(entryOf(name)!);
-      return isUntouched ? base : codec.print(name, entryOf(name)!);
+      return isUntouched ? base : prints.get(name) ?? codec.print(name, entryOf(name)!);
     },
 
     needsRewrite: (name, server) =>
