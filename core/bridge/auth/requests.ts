@@ -1,0 +1,38 @@
+// What all requests to an authorization server have in common.
+
+import { OAuthError, type OAuthTokens, RegistrationRejectedError } from "@modelcontextprotocol/client";
+import { messageOf } from "../../model/problem.ts";
+import type { Credentials, Login, OAuthClient, Tokens } from "../../store/credentials_format.ts";
+import { findSecret } from "./account.ts";
+import type { Fetch } from "./bearer.ts";
+
+const PATIENCE_MS = 30_000;
+/** Keeps an absurd lifetime within what a date can hold. */
+const LONGEST_LIFETIME_S = 2 ** 31;
+
+/** A `fetch` that gives up, since other processes may be waiting for its lock. */
+export const patientFetch: Fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(PATIENCE_MS) });
+
+/** The client of a login, with its secret if that is a stored one. */
+export function clientOf(credentials: Credentials, login: Login): OAuthClient {
+  const secret = login.clientSecretName && findSecret(credentials, login, login.clientSecretName);
+  return { ...login.client!, ...secret && { client_secret: secret } };
+}
+
+/** A token response as it is stored. */
+export function toStored({ access_token, refresh_token, expires_in }: OAuthTokens, obtainedAt: number): Tokens {
+  if (!/^[ -~]+$/.test(access_token)) throw new Error("its access token cannot be sent in a header");
+  const expiresAt = expires_in! > 0 ? obtainedAt + 1000 * Math.min(expires_in!, LONGEST_LIFETIME_S) : undefined;
+  return { access: access_token, refresh: refresh_token, obtainedAt, expiresAt };
+}
+
+/** Why a request failed, quoting neither the answer nor a query: either may hold a credential. */
+export function reasonOf(error: unknown): string {
+  if (error instanceof OAuthError) {
+    const isKnownForm = /^(invalid|unauthorized|unsupported|access|server|temporarily)_[a-z_]{1,24}$/.test(error.code);
+    return `the authorization server answered ${isKnownForm ? error.code : "with an error"}`;
+  }
+  if (error instanceof RegistrationRejectedError) return `registering agb was refused with HTTP ${error.status}`;
+  if (error instanceof SyntaxError || (error as Error).name === "ZodError") return "an answer was not valid";
+  return messageOf(error).replace(/(https?:\/\/)(?:[^\s/]*@)?([^\s/?)]*)[^\s)]*/g, "$1$2");
+}
