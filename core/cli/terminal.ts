@@ -5,6 +5,10 @@ export interface Terminal {
   hasColour: boolean;
   /** Asks a yes-or-no question. Missing when nobody is there to answer. */
   confirm?(question: string): boolean;
+  /** Asks for a line that is not shown as it is typed. Missing, or answered with nothing, when nobody is there. */
+  askHidden?(question: string): Promise<string | undefined>;
+  /** Standard input. `isTyped` means that it is a terminal. */
+  input?: { isTyped: boolean; open(): ReadableStream<Uint8Array<ArrayBuffer>> };
   /** Shows how far a long job is, on a line that the next call overwrites. */
   progress?(what: string, done: number, total: number | undefined): void;
 }
@@ -28,6 +32,11 @@ function progressLine(what: string, done: number, total: number | undefined): st
   return `${what} ${bar}${(done / 2 ** 20).toFixed(1)} MB`;
 }
 
+async function askHidden(question: string): Promise<string | undefined> {
+  const { promptHidden } = await import("./hidden_prompt.ts");
+  return promptHidden(() => write(Deno.stderr, `${question} `)).finally(() => write(Deno.stderr, "\n"));
+}
+
 export function processTerminal(): Terminal {
   const isShown = Deno.stdout.isTerminal();
   let shownProgress = "";
@@ -43,6 +52,8 @@ export function processTerminal(): Terminal {
     },
     hasColour: isShown && !Deno.noColor,
     confirm: isShown && Deno.stdin.isTerminal() ? (question) => confirm(question) : undefined,
+    askHidden: Deno.stderr.isTerminal() ? askHidden : undefined,
+    input: { isTyped: Deno.stdin.isTerminal(), open: () => Deno.stdin.readable },
     progress(what, done, total) {
       // A log gets one line instead of a moving bar.
       const line = Deno.stderr.isTerminal() ? `\r${progressLine(what, done, total)}` : `Downloading ${what}\n`;

@@ -1,6 +1,7 @@
 import { prepareLaunch } from "../../app/run.ts";
 import type { Outcome } from "../../app/transact.ts";
 import { runInForeground } from "../../host/processes.ts";
+import { PASSPHRASE_VARIABLE } from "../../model/bridge.ts";
 import { isPending } from "../../model/plan.ts";
 import { Failure } from "../../model/problem.ts";
 import type { Invocation } from "../command.ts";
@@ -9,7 +10,7 @@ import { count } from "../style.ts";
 
 export async function run(invocation: Invocation): Promise<number> {
   const { args: [target], rest, flags, session, terminal } = invocation;
-  const { path, args, env } = await prepareLaunch(session, {
+  const { path, args, env, usesCredentials } = await prepareLaunch(session, {
     target,
     args: rest,
     profile: flags.profile,
@@ -19,6 +20,11 @@ export async function run(invocation: Invocation): Promise<number> {
       flags.yes || terminal.confirm?.(`A server needs ${what}. Install it in agb's own folder?`) === true,
     onProgress: (what, done, total) => terminal.progress?.(what, done, total),
   });
+  if (usesCredentials && !env[PASSPHRASE_VARIABLE]) {
+    // The agent's bridges have no terminal to ask on.
+    const passphrase = await (await import("../passphrase.ts")).unlockForAgent(invocation);
+    if (passphrase) env[PASSPHRASE_VARIABLE] = passphrase;
+  }
   return runInForeground(path, args, env, session.workspace.environment.cwd);
 }
 

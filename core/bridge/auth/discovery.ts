@@ -1,0 +1,64 @@
+// Finding out where to log in for a server, and what to ask for.
+
+import {
+  assertSecureTokenEndpoint,
+  type AuthorizationServerMetadata,
+  checkResourceAllowed,
+  computeScopeUnion,
+  discoverOAuthServerInfo,
+  extractWWWAuthenticateParams,
+} from "@modelcontextprotocol/client";
+import type { Login } from "../../store/credentials_format.ts";
+import { type Account, addressOf } from "./account.ts";
+import { patientFetch } from "./requests.ts";
+
+/** An authorization server, and the request to make of it. */
+export interface Authority {
+  issuer: string;
+  /** Missing for a server from before discovery, whose endpoints are at fixed paths. */
+  metadata?: AuthorizationServerMetadata;
+  tokenEndpoint: string;
+  resource?: string;
+  scope?: string;
+}
+
+/** `previous` is the stored login, whose scopes are carried over. */
+export async function discover(account: Account, previous?: Login): Promise<Authority> {
+  const address = addressOf(account);
+  const challenge = await challengeOf(account, address);
+  const { authorizationServerUrl, authorizationServerMetadata: metadata, resourceMetadata } =
+    await discoverOAuthServerInfo(address, {
+      resourceMetadataUrl: challenge.resourceMetadataUrl,
+      fetchFn: patientFetch,
+    });
+  const resource = resourceMetadata?.resource;
+  if (resource && !checkResourceAllowed({ requestedResource: address, configuredResource: resource })) {
+    throw new Error("its metadata describes another server");
+  }
+  const issuer = metadata?.issuer ?? authorizationServerUrl;
+  const tokenEndpoint = assertSecureTokenEndpoint(metadata?.token_endpoint ?? new URL("/token", issuer)).href;
+
+  const kept = previous?.issuer === issuer ? previous : undefined;
+  const suggested = computeScopeUnion(kept?.scope, challenge.scope ?? resourceMetadata?.scopes_supported?.join(" "));
+  const scope = computeScopeUnion(account.upstream.auth?.scopes?.join(" ") ?? suggested, kept?.demandedScope);
+  // An OpenID provider gives a refresh token only for this scope.
+  const offline = scope && metadata?.scopes_supported?.includes("offline_access") ? "offline_access" : undefined;
+  return { issuer, metadata, tokenEndpoint, resource, scope: computeScopeUnion(scope, offline) };
+}
+
+/** What the server says to a request without a token. Some let a handshake through, so this asks for the tools. */
+async function challengeOf(
+  { upstream }: Account,
+  address: URL,
+): Promise<{ resourceMetadataUrl?: URL; scope?: string }> {
+  const response = await patientFetch(
+    address,
+    upstream.server.transport === "sse" ? { headers: { accept: "text/event-stream" } } : {
+      method: "POST",
+      headers: { accept: "application/json, text/event-stream", "content-type": "application/json" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 0, method: "tools/list" }),
+    },
+  );
+  await response.body?.cancel();
+  return extractWWWAuthenticateParams(response);
+}

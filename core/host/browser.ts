@@ -1,0 +1,33 @@
+import { PASSPHRASE_VARIABLE } from "../model/bridge.ts";
+import type { Environment } from "./environment.ts";
+import { findCommand } from "./processes.ts";
+
+/** Windows' `start` exists only in a shell, which would read the `&` of a query. */
+const OPENERS = { linux: ["xdg-open"], darwin: ["open"], windows: ["rundll32", "url.dll,FileProtocolHandler"] };
+
+/** A browser that is started directly keeps running, so an opener that has not failed by now has worked. */
+const PATIENCE_MS = 1000;
+
+/** Opens an http or https address with the program in `BROWSER`, or the system's. False if that did not work. */
+export async function openInBrowser(environment: Environment, address: string | URL): Promise<boolean> {
+  const { os, vars } = environment;
+  const url = URL.parse(address);
+  const [command, ...args] = vars.BROWSER ? [vars.BROWSER] : OPENERS[os];
+  const path = findCommand(environment, command);
+  // A batch file is run by a shell.
+  if (!url || !/^https?:$/.test(url.protocol) || !path || /\.(cmd|bat)$/i.test(path)) return false;
+  const { [PASSPHRASE_VARIABLE]: _, ...env } = vars;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    const quiet = { stdin: "null", stdout: "null", stderr: "null" } as const;
+    const child = new Deno.Command(path, { args: [...args, url.href], env, clearEnv: true, detached: true, ...quiet })
+      .spawn();
+    child.unref();
+    const isRunning = new Promise<boolean>((resolve) => timer = setTimeout(resolve, PATIENCE_MS, true));
+    return await Promise.race([child.status.then(({ success }) => success), isRunning]);
+  } catch {
+    return false;
+  } finally {
+    clearTimeout(timer);
+  }
+}
