@@ -37,7 +37,16 @@ function locate({ userHome, home, project }: Location): Layout {
     home: folder,
     // 2.1.358 reads past a byte order mark, but users of other versions have reported trouble with one.
     servers: { files, format: "json", at: ["mcpServers"], twoWay: true, lock: true, rejectsBom: true, needsCmd: true },
-    skills: { dir: join(folder, "skills") },
+    skills: {
+      dir: join(folder, "skills"),
+      hide: {
+        files: [join(folder, "settings.json")],
+        format: "json",
+        at: ["skillOverrides"],
+        value: "off",
+        byFolder: true,
+      },
+    },
     instructions: join(folder, "CLAUDE.md"),
     memory: {
       projectsDir: join(folder, "projects"),

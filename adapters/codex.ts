@@ -29,7 +29,11 @@ function locate({ userHome, home = join(userHome, ".codex"), project }: Location
     home,
     servers,
     // `~/.agents/skills` does not move with CODEX_HOME.
-    skills: { dir: join(userHome, ".agents", "skills"), alsoReads: [join(home, "skills")] },
+    skills: {
+      dir: join(userHome, ".agents", "skills"),
+      alsoReads: [join(home, "skills")],
+      hide: { files: [file], format: "toml", at: ["skills", "config"], element: { name: "{name}", enabled: false } },
+    },
     instructions: join(home, "AGENTS.md"),
   };
 }

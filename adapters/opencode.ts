@@ -43,6 +43,12 @@ function locate({ userHome, home, project, env }: Location): Layout {
     servers: home ? serversIn(files, files) : serversIn(chosen.length ? chosen : files, layers),
     skills: {
       dir: join(userHome, ".agents", "skills"),
+      hide: {
+        files: home || !chosen.length ? files : chosen,
+        format: "jsonc-template",
+        at: ["permission", "skill"],
+        value: "deny",
+      },
       alsoReads: [
         ...[folder, join(userHome, ".claude"), dotFolder].map((root) => join(root, "skills")),
         join(folder, "skill"),

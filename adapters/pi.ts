@@ -36,7 +36,11 @@ function locate({ userHome, home = join(userHome, ".pi", "agent"), project }: Lo
       nameKey: (name) => name.replaceAll("-", "_"),
       settings: join(home, "settings.json"),
     },
-    skills: { dir: join(home, "skills"), alsoReads: [join(userHome, ".agents", "skills")] },
+    skills: {
+      dir: join(home, "skills"),
+      alsoReads: [join(userHome, ".agents", "skills")],
+      hide: { files: [join(home, "settings.json")], format: "json", at: ["skills"], element: "!{name}" },
+    },
     instructions: join(home, "AGENTS.md"),
   };
 }

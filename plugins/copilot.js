@@ -43,7 +43,11 @@ export default {
     return {
       home,
       servers: { files: [join(home, "mcp-config.json")], format: "jsonc", at: ["mcpServers"] },
-      skills: { dir: join(home, "skills"), alsoReads: [join(userHome, ".agents", "skills")] },
+      skills: {
+        dir: join(home, "skills"),
+        alsoReads: [join(userHome, ".agents", "skills")],
+        hide: { files: [join(home, "settings.json")], format: "jsonc", at: ["disabledSkills"], element: "{name}" },
+      },
       instructions: join(home, "copilot-instructions.md"),
     };
   },

@@ -63,7 +63,16 @@ export default {
       // Antigravity makes `~/.gemini` too, so by default only the settings file shows that Gemini CLI is installed.
       home,
       servers: { files: [join(folder, "settings.json")], format: "jsonc", at: ["mcpServers"], filtersEnv: true },
-      skills: { dir: join(folder, "skills"), alsoReads: [join(parent, ".agents", "skills")] },
+      skills: {
+        dir: join(folder, "skills"),
+        alsoReads: [join(parent, ".agents", "skills")],
+        hide: {
+          files: [join(folder, "settings.json")],
+          format: "jsonc",
+          at: ["skills", "disabled"],
+          element: "{name}",
+        },
+      },
       instructions: join(folder, "GEMINI.md"),
     };
   },

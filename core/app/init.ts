@@ -9,6 +9,7 @@ import { pickProfile, profilesOf } from "../sources/profile.ts";
 import { SERVERS_KEY } from "../sources/server_list.ts";
 import { isInstalled, isUsable } from "../sources/targets.ts";
 import { planImport } from "./import.ts";
+import { listAdapters } from "./plugins.ts";
 import { openTargets, type Session, withProfile } from "./session.ts";
 import { type Outcome, recoverFirst } from "./transact.ts";
 
@@ -50,6 +51,10 @@ export async function init(session: Session, options: InitOptions = {}): Promise
     value: profilesOf(start)[profile].shared ?? "shared",
   }]);
 
+  const { targets } = profilesOf(manifest)[profile];
+  const unlisted = (await listAdapters(session))
+    .flatMap(({ installed, source, id }) => installed && source !== "built-in" && !targets.includes(id) ? id : []);
+
   return withProfile(session, { command: "init", dryRun: options.dryRun, profile, manifest }, (context) => {
     context.plan.warnings.push(...notes);
     const overrides: Edit[] = [];
@@ -64,6 +69,9 @@ export async function init(session: Session, options: InitOptions = {}): Promise
     });
     if (context.profile.targets.length === 0) {
       warn(context, `No agent was found. List yours under "targets" in ${path}.`);
+    }
+    if (unlisted.length > 0) {
+      warn(context, `Also found: ${unlisted.join(", ")}. To sync those too, add them to "targets".`);
     }
     const { text } = edited(path, manifest.text, overrides);
     if (text !== onDisk?.text) context.plan.steps.push(putText(realPath(path), text, onDisk?.text));

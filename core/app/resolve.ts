@@ -1,4 +1,4 @@
-import type { Change, Kind } from "../model/plan.ts";
+import type { Change } from "../model/plan.ts";
 import { Failure } from "../model/problem.ts";
 import type { Board, Context, Request } from "../plan/board.ts";
 import { OFF } from "../plan/decide.ts";
@@ -9,6 +9,7 @@ import { planMemory } from "../plan/memory/mod.ts";
 import { reconcile } from "../plan/reconcile.ts";
 import { serverBoard } from "../plan/servers/board.ts";
 import { skillBoard } from "../plan/skills/board.ts";
+import { planHidden } from "../plan/skills/hidden.ts";
 import { Ledger } from "../store/ledger.ts";
 import { matcherFor } from "./item_name.ts";
 import { listedTarget, openContext, type Session, withProfile } from "./session.ts";
@@ -35,13 +36,23 @@ export function resolve(session: Session, options: ResolveOptions): Promise<Outc
     async (context) => {
       const survey = await openContext(session, scope, new Ledger(session.workspace));
       await planSync(survey);
-      const { kind, name } = findDispute(survey.plan.changes, options.name);
+      const { kind, name, path } = findDispute(survey.plan.changes, options.name);
       const isAccount = context.profile.memory?.accounts.some((account) => account.name === options.keep);
       const keep = options.keep === "library" || isAccount ? options.keep : listedTarget(context.profile, options.keep);
 
       if (kind === "memory") planMemory(context, { name, keep });
-      else if (kind === "skill") settle(context, skillBoard(context), name, keep);
-      else if (kind === "instructions") settle(context, instructionsBoard(context), name, keep);
+      else if (kind === "skill") {
+        const board = skillBoard(context);
+        const isSwitch = !board.places.some((place) => place.pathOf(name) === path);
+        if (!isSwitch) settle(context, board, name, keep);
+        else if (keep === "library") planHidden(context, board.library, name);
+        else {throw new Failure({
+            code: "switch",
+            where: path,
+            message: `"${name}" has another setting there`,
+            remedy: 'To keep it, take "hidden" out of the override.',
+          });}
+      } else if (kind === "instructions") settle(context, instructionsBoard(context), name, keep);
       else {
         const board = serverBoard(context);
         settle(
@@ -56,7 +67,7 @@ export function resolve(session: Session, options: ResolveOptions): Promise<Outc
   );
 }
 
-function findDispute(changes: Change[], written: string): { kind: Kind; name: string } {
+function findDispute(changes: Change[], written: string): Change {
   const disputed = changes.filter(({ status }) => status === "conflict" || status === "held");
   const found = new Map(disputed.filter(matcherFor(written)).map((item) => [`${item.kind}/${item.name}`, item]));
   if (found.size === 1) return [...found.values()][0];

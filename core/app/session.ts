@@ -94,7 +94,8 @@ export async function openContext(
     formerTarget(agent) {
       const known = [...targets.values()].filter(isUsable).map(({ adapter }) => adapter);
       const adapter = [...session.adapters, ...known].find(({ id }) => id === agent);
-      return adapter && defaultTarget(environment, adapter);
+      const target = adapter && attempt(() => defaultTarget(environment, adapter));
+      return target instanceof Failure ? undefined : target;
     },
   };
 }

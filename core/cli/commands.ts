@@ -4,6 +4,8 @@ import { PLUGIN_COMMANDS } from "./definitions/plugin.ts";
 import { PORTABLE_COMMANDS } from "./definitions/portable.ts";
 import { SERVE_COMMANDS } from "./definitions/serve.ts";
 import { CREDENTIAL_COMMANDS } from "./definitions/credentials.ts";
+import { DOCTOR_COMMANDS } from "./definitions/doctor.ts";
+import { SKILL_COMMANDS } from "./definitions/skill.ts";
 import { SYNC_COMMANDS } from "./definitions/sync.ts";
 
 export const COMMANDS: readonly Command[] = [
@@ -11,6 +13,16 @@ export const COMMANDS: readonly Command[] = [
   ...MCP_COMMANDS,
   ...CREDENTIAL_COMMANDS,
   ...SERVE_COMMANDS,
+  ...DOCTOR_COMMANDS,
+  ...SKILL_COMMANDS,
   ...PORTABLE_COMMANDS,
   ...PLUGIN_COMMANDS,
+  {
+    name: "completions",
+    takes: "SHELL [-- WORDS…]",
+    summary: "Print the completion script for bash, zsh, fish or powershell",
+    flags: [],
+    example: "agb completions bash",
+    load: async () => (await import("./commands/completions.ts")).run,
+  },
 ];

@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json.ts";
+import type { Json, JsonObject } from "./json.ts";
 import type { Server } from "./server.ts";
 
 /** One server as an agent's config holds it. */
@@ -99,7 +99,17 @@ export interface SkillsLayout {
   alsoReads?: string[];
   /** The agent ignores linked folders. */
   copy?: boolean;
+  hide?: SkillSwitch;
 }
+
+/**
+ * The agent's own switch for one skill: in the object at `at`, the skill's name with `value`; or in the list there,
+ * `element` with `{name}` in its strings filled in.
+ */
+export type SkillSwitch = Pick<ServersLayout, "files" | "format" | "at"> & {
+  /** The agent knows a skill by its folder, not by the name in its front matter. */
+  byFolder?: boolean;
+} & ({ value: Json } | { element: Json });
 
 /** Memory lives in `projectsDir/PROJECT/folder`, and `index` there lists the other files. */
 export interface MemoryLayout {

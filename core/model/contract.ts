@@ -37,7 +37,7 @@ export function checkLayout(layout: Layout, { project }: Location): string | und
   const isKeyPath = (value: unknown): boolean => isListOf(value, isFilled);
   const paths = [
     [home, instructions, servers?.settings, skills?.dir, memory?.projectsDir],
-    [servers?.files, servers?.alsoReads, skills?.alsoReads].flat(),
+    [servers?.files, servers?.alsoReads, skills?.alsoReads, skills?.hide?.files].flat(),
   ].flat().filter((path) => path !== undefined).map((path) => isFilled(path) ? path.replaceAll("\\", "/") : "");
   const isInProject = (path: string): boolean =>
     `${path}/`.startsWith(`${project?.replaceAll("\\", "/")}/`) && !`${path}/`.includes("/../");
@@ -49,6 +49,9 @@ export function checkLayout(layout: Layout, { project }: Location): string | und
     "servers.alsoAt must be a list of keys": optional(servers?.alsoAt, isKeyPath),
     "servers.nameKey must be a function": optional(servers?.nameKey, isFunction),
     "skills needs a dir": skills === undefined || isFilled(skills?.dir),
+    "skills.hide needs files, format, at, and a value or an element": !skills?.hide ||
+      isListOf(skills.hide.files, isFilled) && FORMATS.includes(skills.hide.format) && isKeyPath(skills.hide.at) &&
+        isStorable("value" in skills.hide ? skills.hide.value : skills.hide.element),
     "alsoReads must be a list": [servers?.alsoReads, skills?.alsoReads].every((list) => optional(list, Array.isArray)),
     "memory needs projectsDir, folder, index, indexLines and projectName": memory === undefined ||
       [memory?.projectsDir, memory?.folder, memory?.index].every(isFilled) && memory.indexLines > 0 &&

@@ -69,6 +69,8 @@ export interface Place<V> {
   /** The profile's targets that read it. None, if the profile has moved on. */
   targets: Target[];
   agent: string;
+  /** Set when it holds switches for items, not the items. */
+  role?: "switch";
   twoWay: boolean;
   /** What was there before the first sync is merged too. */
   importsAtOnce?: boolean;

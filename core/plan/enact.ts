@@ -35,7 +35,7 @@ export function enact<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): v
   if (outcome.steps) context.plan.steps.push(...outcome.steps);
   if (outcome.record !== undefined) {
     if (outcome.record && !context.ledger.facts(place.key).kind) {
-      context.ledger.addFacts(place.key, { kind: library.kind, agent: place.agent });
+      context.ledger.addFacts(place.key, { kind: place.role ?? library.kind, agent: place.agent });
     }
     context.ledger.set([place.key, name], outcome.record ?? undefined);
   }

@@ -1,6 +1,6 @@
 // Merges every claim on a slot into one want, looks at the slot, and decides.
 
-import { ABSENT, type Print } from "../model/plan.ts";
+import { ABSENT, type Kind, type Print } from "../model/plan.ts";
 import { describeProblem, Failure } from "../model/problem.ts";
 import type { SlotRecord } from "../store/ledger.ts";
 import { type Board, type Context, type Item, type Library, type Place, SOURCE_ITSELF } from "./board.ts";
@@ -120,7 +120,7 @@ export function createJudge<V>(
       return { by, want: typeof want === "string" ? want : OFF };
     });
     const dissenter = wants.find(({ want }) => want !== wants[0].want);
-    if (dissenter) throw clash(wants[0], dissenter, place.pathOf(name));
+    if (dissenter) throw clash(wants[0], dissenter, place.pathOf(name), library.kind);
     verdict.want = wants[0]?.want ?? (slot.base !== undefined && isDropped(record, readers.length > 0) ? OFF : SILENT);
 
     const policy = policyOf(slot, item, verdict.value);
@@ -145,16 +145,24 @@ export function createJudge<V>(
   };
 }
 
+interface Wanted {
+  by: string;
+  want: Print;
+}
+
 interface Rivals<V> {
   standing: string[];
   claims: Claim<V>[];
   isOurs: boolean;
 }
 
-function clash(first: { by: string; want: Print }, second: { by: string; want: Print }, where: string): Failure {
+function clash(first: Wanted, second: Wanted, where: string, kind: Kind): Failure {
   const [off, on] = first.want === OFF ? [first, second] : [second, first];
+  const hide = kind === "skill"
+    ? `Give ${off.by} "hidden": true in place of "enabled": false`
+    : "Switch it on or off for both";
   const [message, remedy] = off.want === OFF
-    ? [`it is on for ${on.by} and off for ${off.by}, but both read this place`, "Switch it on or off for both"]
+    ? [`it is on for ${on.by} and off for ${off.by}, but both read this place`, hide]
     : [`${first.by} and ${second.by} define it differently, but both read this place`, "Give them one definition"];
   return new Failure({ code: "clash", where, message, remedy: `${remedy}, or part them with setup.destinations.` });
 }

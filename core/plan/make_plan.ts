@@ -18,6 +18,7 @@ export async function planSync(context: Context): Promise<ServerLibrary> {
   reconcile(servers, context);
   reconcile(skills, context);
   reconcile(instructions, context);
+  if (hasSwitches(context)) (await import("./skills/hidden.ts")).planHidden(context, skills.library);
   const isMoving = context.workspace.kit && !profile.project &&
     (await import("./memory/moved_kit.ts")).followMovedKit(context);
   if (profile.memory && !isMoving) (await import("./memory/mod.ts")).planMemory(context);
@@ -48,6 +49,13 @@ export async function planSync(context: Context): Promise<ServerLibrary> {
     (await import("./skills/front_matter.ts")).warnOfFrontMatter(context, skills.library, arriving);
   }
   return servers.library;
+}
+
+function hasSwitches({ profile, ledger }: Context): boolean {
+  return [...profile.skillOverrides.values()].some((overrides) =>
+    [...overrides.values()].some(({ hidden }) => hidden)
+  ) ||
+    ledger.placeKeys().some((key) => ledger.facts(key).kind === "switch" && Object.keys(ledger.slots(key)).length > 0);
 }
 
 const BY_WEIGHT: Status[] = ["conflict", "pull", "update", "add", "remove", "held"];

@@ -30,7 +30,11 @@ export function sitesOf<T extends { key: string }>(context: Context, locate: (ta
 }
 
 /** Places that hold something of this profile's, but that none of its targets reads any more. */
-export function formerSites(context: Context, kind: Kind, current: Site[]): (Site & { path: string; at: string[] })[] {
+export function formerSites(
+  context: Context,
+  kind: Kind | "switch",
+  current: Site[],
+): (Site & { path: string; at: string[] })[] {
   const { ledger, profile, workspace } = context;
   const isOurs = (claim: string): boolean => {
     const [owner, target] = splitClaim(claim);

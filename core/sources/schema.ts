@@ -84,7 +84,11 @@ const serverOverride = object({ transport: v.optional(transport), ...serverField
 
 const skillFields = { enabled: optional(boolean, "false removes the link or copy, never the source.") };
 const skill = object({ path: filled, ...skillFields });
-const skillOverride = object({ path: v.optional(filled), ...skillFields });
+const skillOverride = object({
+  path: v.optional(filled),
+  hidden: optional(boolean, "true hides it from this account, with the agent's own switch."),
+  ...skillFields,
+});
 
 const profile = object({
   targets: list(targetName),

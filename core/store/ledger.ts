@@ -18,6 +18,8 @@ export type SlotRecord = {
   link?: string;
   /** A fingerprint of the entry as it is spelled, where a setting can change what that spelling means. */
   spelling?: Print;
+  /** The name in a switch, which is the agent's own for the skill. */
+  label?: string;
   /** What agb last overwrote or removed here. A running agent may write that back. */
   replaced?: Print;
   /** The entry works as it is, and stays until these variables are set. */
@@ -28,7 +30,8 @@ export type SlotRecord = {
 
 /** What agb remembers about a config file or a folder as a whole. */
 export type PlaceFacts = {
-  kind?: Kind;
+  /** A `switch` hides skills. */
+  kind?: Kind | "switch";
   agent?: string;
   /** A sync with the shared folder has taken stock of it. */
   seen?: true;

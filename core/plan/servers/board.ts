@@ -72,7 +72,7 @@ function exists(path: string): boolean {
 }
 
 /** The file in which a target keeps its servers. */
-export function mainFile({ files }: ServersLayout): string {
+export function mainFile({ files }: { files: string[] }): string {
   return files.find(exists) ?? files.at(-1)!;
 }
 
