@@ -1,6 +1,7 @@
 // Everything that happens before an agent starts.
 
 import { dirname, join, resolve } from "@std/path";
+import { type Environment, withoutVariable } from "../host/environment.ts";
 import { isInside, lstatOf, readText, realPath } from "../host/files.ts";
 import { findCommand } from "../host/processes.ts";
 import { createFolder } from "../host/write.ts";
@@ -79,7 +80,7 @@ export async function prepareLaunch(session: Session, options: RunOptions): Prom
   if (project instanceof Failure) options.onSync(project);
   else if (project) await syncFirst({ project });
 
-  const env = accountVariables(environment.vars, target);
+  const env = accountVariables(environment, target);
   const needed = RUNTIME_COMMANDS.filter((command) =>
     needs.commands.has(command) && !findCommand(environment, command)
   );
@@ -115,12 +116,12 @@ function commandOf({ workspace: { environment } }: Session, { name, adapter, hom
 }
 
 function accountVariables(
-  vars: Readonly<Record<string, string>>,
+  environment: Environment,
   { adapter, home, layout }: Target,
 ): Record<string, string> {
   const homeEnv = adapter.launch?.homeEnv ?? "";
   // An inherited value would start the agent on another account than the one just synced.
-  const { [homeEnv]: _, ...env } = vars;
+  const env = withoutVariable(environment, homeEnv);
   // Setting the variable to Claude's default folder would move its config file into that folder.
   const usesDefault = layout.servers?.files.some((file) => home && isInside(home, file)) &&
     !isInside(home!, mainFile(layout.servers));
