@@ -85,7 +85,16 @@ Deno.test("no update is lost on either side while Claude writes under its lock",
     const config = JSON.parse(Deno.readTextFileSync(".claude.json"));
     pause(2);
     Deno.writeTextFileSync(".claude.json.tmp", JSON.stringify({ ...config, numStartups: config.numStartups + 1 }));
-    Deno.renameSync(".claude.json.tmp", ".claude.json");
+    // Windows refuses the rename while agb is reading the file.
+    for (let tries = 0;; tries++) {
+      try {
+        Deno.renameSync(".claude.json.tmp", ".claude.json");
+        break;
+      } catch (error) {
+        if (tries === 100) throw error;
+        pause(5);
+      }
+    }
     Deno.removeSync(".claude.json.lock");
     pause(2);
   }

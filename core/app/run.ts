@@ -11,7 +11,7 @@ import { formatText } from "../model/server.ts";
 import type { Target } from "../model/target.ts";
 import type { Context } from "../plan/board.ts";
 import { planSync } from "../plan/make_plan.ts";
-import { copiesMemory } from "../plan/memory/mod.ts";
+import { copiesMemory } from "../plan/memory/mode.ts";
 import { mainFile } from "../plan/servers/board.ts";
 import type { ServerLibrary } from "../plan/servers/library.ts";
 import { loadManifest } from "../sources/manifest.ts";
@@ -74,7 +74,7 @@ export async function prepareLaunch(session: Session, options: RunOptions): Prom
     }
   }
   if (manifest && (options.profile || Object.keys(profilesOf(manifest)).length > 0)) {
-    await syncFirst({ profile: pickProfile(manifest, options.profile, target.name) });
+    await syncFirst({ manifest, profile: pickProfile(manifest, options.profile, target.name) });
   }
   const project = attempt(() => currentProject(session));
   if (project instanceof Failure) options.onSync(project);

@@ -2,7 +2,7 @@
 
 import { hash } from "../formats/hash.ts";
 import { linesOf, normalize, styledLike } from "../formats/prose.ts";
-import { readText, realPath, refuseDangling, refuseReadOnly, statOf } from "../host/files.ts";
+import { lstatOf, readText, realPath, refuseDangling, refuseReadOnly, statOf } from "../host/files.ts";
 import { filePrint } from "../host/tree.ts";
 import { ABSENT, type Print, type Step } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
@@ -103,7 +103,8 @@ function instructionsPlace({ profile }: Context, { key, targets, model, path }: 
     observe: () => isSource ? SOURCE_ITSELF : file.prose ? prosePrint(file.prose) : ABSENT,
     read: () => file.prose ?? { unsupported: "it is empty" },
     write: (_name, { text }) => [file.replace(text)],
-    remove: () => [file.replace(undefined)],
+    // Removing the file behind a link would leave the link dangling.
+    remove: () => [file.replace(lstatOf(model.layout.instructions ?? path)?.isSymlink ? "" : undefined)],
     preview: (_name, prose) => ({ agent: shown(file.prose), library: shown(prose) }),
   };
 }

@@ -5,11 +5,13 @@ import { join } from "@std/path";
 import { bundle } from "../bundle.ts";
 import { describeMachine, makeScratchFolder } from "./machine.ts";
 import { formatReport, type Suite } from "./suite.ts";
+import { runSuite } from "./suites/run.ts";
 import { syncSuite } from "./suites/sync.ts";
 
 const SUITES: Record<string, Suite> = {
   "sync-small": syncSuite("small"),
   "sync-large": syncSuite("large"),
+  "run": runSuite,
 };
 
 /** An argument picks every suite whose name starts with it. */

@@ -1,6 +1,11 @@
 import { assertEquals } from "@std/assert";
 import { BUILT_IN } from "../../adapters/mod.ts";
 
+/** Compares paths as if they were written with `/` and had no drive letter. */
+function assertPaths(actual, expected) {
+  assertEquals(actual.map((path) => path.replace(/^[A-Z]:/, "").replaceAll("\\", "/")), expected);
+}
+
 function locate(target, at = {}) {
   return BUILT_IN.find((adapter) => adapter.target === target).locate({ userHome: "/u", env: {}, os: "linux", ...at });
 }
@@ -35,16 +40,16 @@ const PROJECTS = {
 
 for (const { name, target, launch } of BUILT_IN) {
   Deno.test(`${name} has its default files whatever the shell's account variable says`, () => {
-    assertEquals(places(target, { env: { [launch.homeEnv ?? "UNUSED"]: "/elsewhere" } }), DEFAULTS[target]);
+    assertPaths(places(target, { env: { [launch.homeEnv ?? "UNUSED"]: "/elsewhere" } }), DEFAULTS[target]);
   });
   Deno.test(`${name} follows an account's home`, () => {
-    assertEquals(places(target, { home: "/a", env: { OPENCODE_CONFIG: "/elsewhere.json" } }), ACCOUNTS[target]);
+    assertPaths(places(target, { home: "/a", env: { OPENCODE_CONFIG: "/elsewhere.json" } }), ACCOUNTS[target]);
   });
-  Deno.test(`${name} has its project files`, () => assertEquals(places(target, { project: "/p" }), PROJECTS[target]));
+  Deno.test(`${name} has its project files`, () => assertPaths(places(target, { project: "/p" }), PROJECTS[target]));
 }
 
 Deno.test("a Claude home of ~/.claude is the default account unless it holds a config of its own", () => {
-  assertEquals(locate("cc", { home: "/u/.claude/" }).servers.files, [
+  assertPaths(locate("cc", { home: "/u/.claude/" }).servers.files, [
     "/u/.claude/.config.json",
     "/u/.claude/.claude.json",
     "/u/.claude.json",
@@ -53,13 +58,13 @@ Deno.test("a Claude home of ~/.claude is the default account unless it holds a c
 
 Deno.test("OpenCode prefers an existing opencode.jsonc, under XDG_CONFIG_HOME", () => {
   const { files } = locate("oc", { env: { XDG_CONFIG_HOME: "/x" } }).servers;
-  assertEquals(files, ["/x/opencode/opencode.jsonc", "/x/opencode/opencode.json"]);
+  assertPaths(files, ["/x/opencode/opencode.jsonc", "/x/opencode/opencode.json"]);
 });
 
 Deno.test("OPENCODE_CONFIG is written to, and the other layers are still read, strongest first", () => {
   const { files, alsoReads } = locate("oc", { env: { OPENCODE_CONFIG: "/o.json" } }).servers;
-  assertEquals(files, ["/o.json"]);
-  assertEquals(alsoReads, [
+  assertPaths(files, ["/o.json"]);
+  assertPaths(alsoReads, [
     "/u/.opencode/opencode.jsonc",
     "/u/.opencode/opencode.json",
     "/o.json",

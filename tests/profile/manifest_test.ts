@@ -22,7 +22,7 @@ Deno.test("the example in the repository syncs into a demo home", async () => {
   home.link("examples/skills", join(ROOT, "examples/skills"));
   const { code, stdout } = await home.command(["sync", "--config", "examples/config.json", "--home", "demo"]).output();
   assertEquals(code, 0);
-  assertMatch(new TextDecoder().decode(stdout), /^cc\n {2}\+ add +mcp +cloudflare-docs +~\/\.claude\.json\n/);
+  assertMatch(new TextDecoder().decode(stdout), /^cc\n {2}\+ add +mcp +cloudflare-docs +~.\.claude\.json\n/);
   assert(home.exists("demo/.claude-work/skills/code-review/SKILL.md"));
 });
 
@@ -41,7 +41,7 @@ Deno.test("a mistake in the manifest names its place, its cause and a next step,
     [{ mcps: { a: { transport: "http", url: "https://x", headers: { A: "canary\r\nB: 1" } } } }, /line break/],
     [{ mcps: [stdio()] }, /mcps must be an object/],
     [{ targets: ["cc", "claude"] }, /targets\[1\] names "claude".*\n.*cc, cx, oc, ag, pi/],
-    [{ skills: { s: { path: "~/none" } } }, /~\/none, which does not exist/],
+    [{ skills: { s: { path: "~/none" } } }, /~.none, which does not exist/],
     [{ skills: { s: { path: "~/lower" } } }, /"skill\.md" where agents need the spelling SKILL\.md/],
     [{ skills: { "../s": { path: "~/lower" } } }, /must be a folder name/],
     [{ overrides: { cx: { mcps: { typo: { enabled: false } } } } }, /typo is not in the profile/],

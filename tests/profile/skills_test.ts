@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { Home, MANIFEST, skillText } from "../support/home.ts";
+import { HAS_MODES, Home, MANIFEST, skillText } from "../support/home.ts";
 
 const COPY = ".gemini/config/skills/s";
 
@@ -30,7 +30,7 @@ Deno.test("a copy follows its source: edits, deletions, links and the executable
   assert(home.lstat(`${COPY}/linked.md`).isFile && !home.exists(`${COPY}/.git`) && !home.exists(`${COPY}/loop`));
   Deno.chmodSync(home.path("src/s/scripts/go.sh"), 0o755);
   await home.sync();
-  assertEquals(home.lstat(`${COPY}/scripts/go.sh`).mode & 0o777, 0o755);
+  if (HAS_MODES) assertEquals(home.lstat(`${COPY}/scripts/go.sh`).mode & 0o777, 0o755);
   home.remove("src/s/old.md");
   const before = home.agentFiles();
   assertEquals((await home.sync()).status, { "ag s": "update" });

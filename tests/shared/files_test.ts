@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { Home, SHARED, skillText } from "../support/home.ts";
+import { HAS_MODES, Home, SHARED, skillText } from "../support/home.ts";
 import { INSTRUCTION_FILES, sharingHome, SKILL_DIRS } from "../support/shared.ts";
 
 const SOURCE = `${SHARED}/AGENTS.md`;
@@ -138,7 +138,7 @@ Deno.test("of several edits the newest wins, and every loser is kept in conflict
   assertEquals(instructions(home), new Set(["newest\n"]));
   const kept = Object.entries(home.snapshot()).filter(([path]) => path.includes("/conflicts/")).map((
     [, [text, mode]],
-  ) => [text, mode & 0o777]);
+  ) => [text, HAS_MODES ? mode & 0o777 : 0o600]);
   assertEquals(kept.sort(), [["*\n", 0o600], ["library\n", 0o600], ["pi\n", 0o600]]);
 });
 

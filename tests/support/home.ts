@@ -1,7 +1,8 @@
 // A throwaway home, and the real command line running in it with a cleared environment.
 
 import { assertEquals } from "@std/assert";
-import { dirname, fromFileUrl, join } from "@std/path";
+import { existsSync } from "@std/fs";
+import { dirname, fromFileUrl, join, resolve } from "@std/path";
 import { BUILT_IN } from "../../adapters/mod.ts";
 import { runCli } from "../../core/cli/main.ts";
 import { readConfig } from "../../core/formats/read.ts";
@@ -23,6 +24,9 @@ export const CONFIGS = {
   ag: [".gemini/config/mcp_config.json", "jsonc", "mcpServers"],
   pi: [".pi/agent/mcp.json", "json", "mcpServers"],
 };
+
+/** Windows has no file modes. */
+export const HAS_MODES = Deno.build.os !== "windows";
 
 export const stdio = (...args) => ({ transport: "stdio", command: "node", args });
 export const skillText = (name, body = "Do it.") => `---\nname: ${name}\ndescription: About ${name}.\n---\n${body}\n`;
@@ -89,7 +93,8 @@ export class Home {
 
   link(path, target) {
     Deno.mkdirSync(dirname(this.path(path)), { recursive: true });
-    Deno.symlinkSync(target, this.path(path));
+    const isFolder = existsSync(resolve(dirname(this.path(path)), target), { isDirectory: true });
+    Deno.symlinkSync(join(target), this.path(path), { type: isFolder ? "dir" : "file" });
   }
 
   remove(path) {

@@ -1,23 +1,14 @@
 import { loadConfig } from "../../host/config_file.ts";
-import { realPath } from "../../host/files.ts";
 import { valueAt } from "../../model/json.ts";
 import { isPending } from "../../model/plan.ts";
 import { attempt, describeProblem, Failure } from "../../model/problem.ts";
 import type { Target } from "../../model/target.ts";
-import { toPortable } from "../../store/workspace.ts";
 import { type Context, isSelected, warn } from "../board.ts";
-import { linksFailIn } from "../places.ts";
 import { mainFile } from "../servers/board.ts";
 import { planCopiedProject } from "./copied.ts";
 import { layoutOf, memoryFolders } from "./folders.ts";
+import { copiesMemory } from "./mode.ts";
 import { type MemoryChoice, planLinkedProject } from "./linked.ts";
-
-/** Whether the profile's memory is kept as copies, by choice or because links fail. */
-export function copiesMemory(context: Context): boolean {
-  const { accounts = [], copies = false } = context.profile.memory ?? {};
-  const dirs = accounts.map((account) => realPath(layoutOf(account).projectsDir));
-  return dirs.filter((dir) => linksFailIn(context, toPortable(context.workspace, dir), dir)).length > 0 || copies;
-}
 
 /** Plans the shared memory of every project, or with `choice` only that file's project. */
 export function planMemory(context: Context, choice?: MemoryChoice): void {

@@ -33,6 +33,14 @@ const [claudeTool, codexTool, opencodeTool, piTool, piAdapterTool, geminiTool, c
 /** The folder of the package that replaces Pi's own MCP client. */
 export const PI_MCP_ADAPTER = join(piAdapterTool.modules, "pi-mcp-adapter");
 
+/** For PATH, where `agb run` looks for the agents. */
+export const AGENT_FOLDERS = [
+  join(claudeTool.modules, CLAUDE_PACKAGE),
+  codexTool.bin,
+  join(opencodeTool.modules, OPENCODE_PACKAGE, "bin"),
+  piTool.bin,
+];
+
 const MODEL_URL = `${ORIGIN}/v1`;
 
 function runner(program: string, env: Record<string, string>): Agent["run"] {

@@ -1,20 +1,12 @@
 // Starting the real agents through `agb run`, which finds them on PATH.
 
 import { assertEquals } from "@std/assert";
-import { DELIMITER, fromFileUrl, join } from "@std/path";
-import { installTool, PLATFORM } from "../../../scripts/tools.ts";
+import { DELIMITER, fromFileUrl } from "@std/path";
+import { AGENT_FOLDERS } from "./agents.ts";
 import { ORIGIN } from "./mock_mcp.ts";
 import { createSandbox, type Run, runOffline, type RunOptions, type Sandbox } from "./sandbox.ts";
 
 const nearby = (path: string): string => fromFileUrl(new URL(path, import.meta.url));
-
-const [CLAUDE, OPENCODE] = [`@anthropic-ai/claude-code-${PLATFORM}`, `opencode-${PLATFORM}`];
-const AGENT_FOLDERS = [
-  join((await installTool(CLAUDE, "2.1.358")).modules, CLAUDE),
-  (await installTool("@openai/codex", "0.177.4")).bin,
-  join((await installTool(OPENCODE, "1.19.5")).modules, OPENCODE, "bin"),
-  (await installTool("@earendil-works/pi-coding-agent", "1.11.0")).bin,
-];
 
 const OFFLINE = {
   ANTHROPIC_API_KEY: "mock",
