@@ -1,0 +1,119 @@
+// The bridge as a whole: what it serves, to whom, and until when.
+
+import { isAbsolute } from "@std/path";
+import { expandPath } from "../host/environment.ts";
+import { realPath, statOf } from "../host/files.ts";
+import { backgroundLog } from "../host/log.ts";
+import { delay } from "../host/timing.ts";
+import type { Front } from "../bridge/clients/front.ts";
+import { serveHttp } from "../bridge/clients/http.ts";
+import { serveStdio } from "../bridge/clients/stdio.ts";
+import { type Contents, Gateway } from "../bridge/gateway/gateway.ts";
+import { Audience, type Service } from "../bridge/protocol/service.ts";
+import { createProxy } from "../bridge/proxy.ts";
+import { redactorFor } from "../bridge/redact.ts";
+import { readCatalogue } from "../bridge/skills/mod.ts";
+import type { UpstreamContext } from "../bridge/upstream/dial.ts";
+import type { BridgeConfig } from "../model/bridge.ts";
+import { describeProblem, Failure, messageOf } from "../model/problem.ts";
+import { readBridgeConfig } from "../sources/bridge_config.ts";
+import { type BridgeScope, findUpstream, loadBridgeConfig } from "./bridge_config.ts";
+import type { Session } from "./session.ts";
+import { isDryRunForced } from "./transact.ts";
+import { ChangeSignal } from "./watch.ts";
+
+export interface ServeOptions extends BridgeScope {
+  /** Be a proxy for this one server instead of the gateway. */
+  server?: string;
+  workdir?: string;
+  /** Listen on loopback instead of standard input. */
+  http?: { port: number; token?: string; onListening(address: string): void };
+  signal: AbortSignal;
+}
+
+/** Setting up the watches can wait until a client has had its first answers. */
+const WATCH_DELAY_MS = 250;
+
+/** Serves until the client leaves or `signal` aborts. No server's process is left when it resolves. */
+export async function serve(session: Session, options: ServeOptions): Promise<void> {
+  const { workspace, workspace: { environment } } = session;
+  const { profile, target, server, http } = options;
+  const ending = new AbortController();
+  const signal = AbortSignal.any([options.signal, ending.signal]);
+  const aborted = new Promise((resolve) => signal.addEventListener("abort", resolve));
+  const { log, flushed } = backgroundLog();
+  const audience = new Audience(http !== undefined);
+  const dryRun = isDryRunForced(workspace);
+  const context = { workspace, audience, redactor: redactorFor(environment), log, profile, target, dryRun };
+
+  const service = server === undefined
+    ? await openGateway(session, context, { ...options, signal })
+    : await openProxy(session, context, server);
+  const front: Front = { service, audience, parking: new Map() };
+  try {
+    if (http) http.onListening(serveHttp(front, { ...http, signal }));
+    await Promise.race([aborted, ...http ? [] : [serveStdio(front)]]);
+  } finally {
+    ending.abort();
+    await service.close();
+    await flushed();
+  }
+}
+
+async function openProxy(session: Session, context: UpstreamContext, name: string): Promise<Service> {
+  const { upstream } = await findUpstream(session, name, context);
+  if (upstream.enabled) return createProxy(context, upstream);
+  const remedy = 'Remove its "enabled": false, or run agb sync to take it out of the agents.';
+  throw new Failure({ code: "disabled", message: `the server "${name}" is switched off`, remedy });
+}
+
+async function openGateway(session: Session, context: UpstreamContext, options: ServeOptions): Promise<Service> {
+  const { environment, manifest } = session.workspace;
+  const workdir = expandPath(environment, environment.cwd, options.workdir ?? ".");
+  if (!statOf(workdir)?.isDirectory) {
+    const remedy = "Give --workdir a project's folder.";
+    throw new Failure({ code: "not-found", where: workdir, message: "there is no such folder", remedy });
+  }
+  let lastGood: BridgeConfig = readBridgeConfig(environment, manifest, {});
+  let reported = "";
+  async function read(): Promise<Contents> {
+    const errors = await loadBridgeConfig(session, options).then((config) => (lastGood = config, []), (error) => {
+      if (error instanceof Failure) return error.problems;
+      throw error;
+    });
+    const report = context.redactor.text([...errors, ...lastGood.problems].map(describeProblem).join("\n"));
+    if (report && report !== reported) context.log(report);
+    reported = report;
+    return { config: lastGood, errors, catalogue: readCatalogue(lastGood, workdir, environment) };
+  }
+  const contents = await read();
+  const mistakes = contents.errors.filter(({ code }) => code === "no-profile" || code === "no-target");
+  if (mistakes.length > 0) throw new Failure(mistakes);
+  const gateway = new Gateway(context, contents);
+  follow(gateway, contents, read, options.signal)
+    .catch((error) => context.log(`Changes to the config and skills need a restart: ${messageOf(error)}`));
+  return gateway;
+}
+
+/** Gives the gateway new contents whenever a file that they come from has changed. */
+async function follow(
+  gateway: Gateway,
+  contents: Contents,
+  read: () => Promise<Contents>,
+  signal: AbortSignal,
+): Promise<void> {
+  await delay(WATCH_DELAY_MS);
+  using changes = new ChangeSignal(signal);
+  // A new watch is followed by a read, so that nothing falls between the two.
+  while (changes.watch(watchedFor(contents)) || await changes.next()) {
+    contents = await read();
+    if (!signal.aborted) gateway.update(contents);
+  }
+}
+
+function watchedFor({ config, errors, catalogue }: Contents): { path: string }[] {
+  // A file that has been broken from the start is known only from its error.
+  const broken = errors.flatMap(({ where }) => where && isAbsolute(where) ? where.replace(/:\d+:\d+$/, "") : []);
+  const files = [...config.files, ...broken].flatMap((path) => [path, realPath(path)]);
+  return [...new Set([...files, ...catalogue.watched])].map((path) => ({ path }));
+}

@@ -1,0 +1,66 @@
+// Finds the era that a server speaks, with one process and, if the first guess is right, one round trip.
+
+import { within } from "../../host/timing.ts";
+import { isObject, type JsonObject } from "../../model/json.ts";
+import { Failure } from "../../model/problem.ts";
+import { CODE, failed, objectOf } from "../protocol/messages.ts";
+import { BRIDGE_INFO, type Era, LEGACY_VERSIONS, META, MODERN_VERSION } from "../protocol/revisions.ts";
+import type { Identity } from "../protocol/service.ts";
+import type { Answer, Connection } from "./connection.ts";
+
+/** Some legacy programs say nothing to a method that they do not know. */
+const SILENCE_MS = 5000;
+const WRONG_ERA: number[] = [CODE.noMethod, CODE.unsupportedVersion];
+
+/** Tries `first`, then the other era, and leaves the connection in the one that worked. It throws a `Failure`. */
+export async function shakeHands(name: string, connection: Connection, first: Era): Promise<Identity> {
+  const [greet, greetOtherwise] = first === "modern" ? [discover, initialize] : [initialize, discover];
+  let answer = await greet(connection);
+  if (answer.error && (!answer.fault || answer.fault === "refused")) {
+    const second = await greetOtherwise(connection);
+    if (second.result || first === "modern" && !WRONG_ERA.includes(second.error.code)) answer = second;
+  }
+  const { result, error, fault } = answer;
+  if (error) {
+    throw new Failure({ code: "no-handshake", message: fault ? error.message : `"${name}" refuses: ${error.message}` });
+  }
+  const info = objectOf(result._meta)[META.serverInfo] ?? result.serverInfo;
+  return {
+    info: isObject(info) ? info : { name, version: "unknown" },
+    capabilities: objectOf(result.capabilities),
+    instructions: typeof result.instructions === "string" ? result.instructions : undefined,
+  };
+}
+
+async function initialize(connection: Connection): Promise<Answer> {
+  connection.era = "legacy";
+  const { era, version, capabilities, info } = connection.client;
+  const answer = await connection.request("initialize", {
+    protocolVersion: era === "legacy" ? version : LEGACY_VERSIONS[0],
+    capabilities,
+    clientInfo: info ?? BRIDGE_INFO,
+  });
+  if (answer.error) return answer;
+  connection.channel.setVersion?.(String(answer.result.protocolVersion));
+  // Over HTTP, a request could otherwise overtake this.
+  await connection.channel.send({ jsonrpc: "2.0", method: "notifications/initialized" });
+  return answer;
+}
+
+async function discover(connection: Connection): Promise<Answer> {
+  connection.era = "modern";
+  const ask = (): Promise<Answer> => connection.request("server/discover");
+  let answer = await (connection.channel.hangUp ? ask() : within(SILENCE_MS, ask()));
+  // A server that refuses the version, yet lists it, is to be asked once more.
+  if (answer?.error?.code === CODE.unsupportedVersion && offers(objectOf(answer.error.data), "supported")) {
+    answer = await ask();
+  }
+  return answer && (answer.error || offers(answer.result, "supportedVersions"))
+    ? answer
+    : failed(CODE.unsupportedVersion, `it does not speak revision ${MODERN_VERSION}`);
+}
+
+function offers(fields: JsonObject, key: string): boolean {
+  const versions = fields[key];
+  return Array.isArray(versions) && versions.includes(MODERN_VERSION);
+}

@@ -1,0 +1,247 @@
+import { afterSeconds, type Timer } from "../../host/timing.ts";
+import type { UpstreamConfig } from "../../model/bridge.ts";
+import type { JsonObject } from "../../model/json.ts";
+import { Failure, messageOf } from "../../model/problem.ts";
+import { credentialsFor, type UpstreamCredentials } from "../auth/mod.ts";
+import { CODE, DONE, failed, type Id, objectOf, type Outcome } from "../protocol/messages.ts";
+import {
+  ACKNOWLEDGED,
+  CANCELLED,
+  LEGACY_VERSIONS,
+  listChanged,
+  LISTS,
+  LOG,
+  META,
+  RESOURCE_UPDATED,
+} from "../protocol/revisions.ts";
+import type { Call, Client } from "../protocol/service.ts";
+import type { Redactor } from "../redact.ts";
+import { Connection, type ConnectionEvents } from "./connection.ts";
+import { define, secretsIn, toolFilter } from "./definition.ts";
+import { dial, openerFor, type UpstreamContext } from "./dial.ts";
+import type { Link } from "./link.ts";
+import { Memory } from "./memory.ts";
+import { answerServer, passOn } from "./questions.ts";
+import { Relay, type Route } from "./relay.ts";
+
+const CHANGES = new Set([...LISTS.map(listChanged), RESOURCE_UPDATED]);
+const LONGEST_RETRY_SECONDS = 300;
+/** A connection that several clients share has to offer whatever any of them can do. */
+const EVERY_CAPABILITY: JsonObject = { sampling: {}, elicitation: { form: {}, url: {} }, roots: {} };
+
+/** What the owner of an upstream hears. */
+export interface UpstreamEvents {
+  /** A list or a watched resource has changed. */
+  onChange?(method: string, params?: JsonObject): void;
+  onConnected?(link: Link, isAgain: boolean): void;
+  /** Whether to keep trying to connect while nobody calls. */
+  isAwaited?(): boolean;
+}
+
+/** One server behind the bridge: started on demand, kept alive, and connected again after it goes away. */
+export class Upstream implements Route {
+  readonly name: string;
+  readonly timeoutSeconds?: number;
+  readonly redactor: Redactor;
+  readonly credentials: UpstreamCredentials;
+  readonly allows: (tool: unknown) => boolean;
+  /** Set while it is connected. */
+  link?: Link;
+  /** Why it is not connected, redacted. */
+  error?: string;
+  #client?: Client;
+  #memory?: Memory;
+  #connecting?: Promise<Link>;
+  #connections = new Set<Connection>();
+  #hasConnected = false;
+  #relays = new Set<Relay>();
+  #onIdle?: () => void;
+  #watchers = new Map<string, number>();
+  #retry?: Timer;
+  #retrySeconds = 1;
+  #isClosed = false;
+
+  constructor(
+    private readonly context: UpstreamContext,
+    readonly config: UpstreamConfig,
+    private readonly events: UpstreamEvents = {},
+  ) {
+    const { workspace, redactor } = context;
+    [this.name, this.timeoutSeconds, this.redactor] = [config.name, config.timeoutSeconds, redactor];
+    this.credentials = credentialsFor(workspace, config, context);
+    this.allows = toolFilter(config);
+    const declared = secretsIn(config.server, workspace.environment);
+    redactor.track(() => declared);
+    redactor.track(this.credentials.secretValues);
+  }
+
+  /** What is known from earlier runs. It throws a `Failure` if a variable is not set. */
+  memory(client: Client): Memory {
+    const { workspace, dryRun = false } = this.context;
+    const { config } = this;
+    return this.#memory ??= new Memory(
+      workspace,
+      config,
+      define(config, workspace.environment),
+      this.#as(client),
+      dryRun,
+    );
+  }
+
+  /** Connects unless it is connected, in the client's era if the server speaks it. It throws a redacted `Failure`. */
+  connect(client: Client): Promise<Link> {
+    if (this.link) return Promise.resolve(this.link);
+    return this.#connecting ??= this.#dial(client).finally(() => this.#connecting = undefined);
+  }
+
+  /** Relays a call, with other parameters if given. Whatever happens, the call gets its reply. */
+  forward(call: Call, params: JsonObject = call.params): void {
+    if (call.method === "tools/call" && !this.allows(params.name)) {
+      const message = `The tool ${JSON.stringify(params.name)} of "${this.name}" is not allowed by the bridge's config`;
+      return call.reply(failed(CODE.invalidParams, message));
+    }
+    const relay = new Relay(this, call, params);
+    if (call.method === "tools/list") relay.refine = (result) => this.#withOfferedTools(result);
+    this.#relays.add(relay);
+    this.dispatch(relay);
+  }
+
+  dispatch(relay: Relay): void {
+    const { link } = this;
+    if (link && !link.mirrorsArguments && !relay.call.client.logLevel) return relay.sendOn(link.connection);
+    this.#prepareAndSend(relay).catch((error) => relay.fail(messageOf(error)));
+  }
+
+  onEnd(relay: Relay): void {
+    this.#relays.delete(relay);
+    if (this.#relays.size === 0) this.#onIdle?.();
+  }
+
+  /** Passes on a client's notification, such as that its roots have changed. A modern server takes none. */
+  tell(method: string, params?: JsonObject): void {
+    if (this.link?.connection.era === "legacy") this.link.connection.notify(method, params);
+  }
+
+  /** Subscribes to a resource for one more client. Subscriptions are renewed on each new connection. */
+  async watch(uri: string, client: Client): Promise<Outcome> {
+    const link = await this.connect(client);
+    const watchers = this.#watchers.get(uri) ?? 0;
+    this.#watchers.set(uri, watchers + 1);
+    const outcome = watchers > 0 ? DONE : await link.subscribe(uri);
+    if (outcome.result) return DONE;
+    this.#watchers.delete(uri);
+    return this.redactor.json({ error: outcome.error });
+  }
+
+  unwatch(uri: string): void {
+    const watchers = this.#watchers.get(uri) ?? 0;
+    if (watchers > 1) this.#watchers.set(uri, watchers - 1);
+    else if (this.#watchers.delete(uri)) this.link?.unsubscribe(uri);
+  }
+
+  /** Notes a failure, and tries again later if anybody is waiting for this server. */
+  noteFailure(reason: string): void {
+    if (this.#isClosed) return;
+    const error = this.redactor.text(reason);
+    if (error !== this.error) this.context.log(error);
+    this.error = error;
+    clearTimeout(this.#retry);
+    this.#retry = afterSeconds(this.#retrySeconds, () => {
+      if (this.#watchers.size === 0 && !this.events.isAwaited?.()) return;
+      this.#retrySeconds = Math.min(this.#retrySeconds * 2, LONGEST_RETRY_SECONDS);
+      if (this.link) this.events.onConnected?.(this.link, true);
+      else this.connect(this.#client!).catch(() => {});
+    });
+  }
+
+  /** Closes once the calls under way have ended. */
+  async retire(): Promise<void> {
+    if (this.#relays.size > 0) await new Promise<void>((resolve) => this.#onIdle = resolve);
+    await this.close();
+  }
+
+  /** Resolves when no process of the server is left. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearTimeout(this.#retry);
+    const connections = [...this.#connections];
+    for (const connection of connections) connection.close(`"${this.name}" was stopped`);
+    await Promise.all([...connections.map(({ closed }) => closed), this.credentials.settled()]);
+  }
+
+  /** Who the server is told that it talks to. */
+  #as(client: Client): Client {
+    return this.#client ??= this.context.audience.isShared
+      ? { era: client.era, version: LEGACY_VERSIONS[0], capabilities: EVERY_CAPABILITY }
+      : client;
+  }
+
+  async #dial(client: Client): Promise<Link> {
+    const { context, config } = this;
+    const claimed = this.#as(client);
+    try {
+      const memory = this.memory(client);
+      const open = await openerFor(context, config, this.credentials);
+      const first = config.server.transport === "sse" ? "legacy" : memory.facts.era ?? claimed.era;
+      const connect = (): Connection => {
+        if (this.#isClosed) throw new Failure({ code: "stopped", message: `"${this.name}" was stopped` });
+        const connection = new Connection(claimed, open, this.#connectionEvents);
+        this.#connections.add(connection);
+        connection.closed.then(() => this.#connections.delete(connection));
+        return connection;
+      };
+      const link = await dial(config, connect, first, (greeted) => this.link = greeted);
+      if (link.connection.era !== first) memory.update({ era: link.connection.era });
+      for (const uri of this.#watchers.keys()) link.subscribe(uri);
+      if (link.connection.retired === undefined) this.error = undefined;
+      else throw new Failure({ code: "gone", message: link.connection.retired });
+      this.events.onConnected?.(link, this.#hasConnected);
+      this.#hasConnected = true;
+      return link;
+    } catch (error) {
+      this.link = undefined;
+      this.noteFailure(messageOf(error));
+      throw new Failure({ code: "unavailable", message: this.redactor.text(messageOf(error)) });
+    }
+  }
+
+  async #prepareAndSend(relay: Relay): Promise<void> {
+    const { method, client } = relay.call;
+    const link = await this.connect(client);
+    if (client.logLevel) await link.lowerLogLevel(client.logLevel);
+    if (method === "logging/setLevel") return relay.reply(DONE);
+    const headers = link.mirrorsArguments && method === "tools/call" ? await link.headersFor(relay.params) : undefined;
+    relay.sendOn(link.connection, headers);
+  }
+
+  #withOfferedTools(result: JsonObject): JsonObject {
+    if (!Array.isArray(result.tools)) return result;
+    const tools = result.tools.filter((tool) =>
+      this.link?.isUsable(tool) !== false && this.allows(objectOf(tool).name)
+    );
+    return { ...result, tools };
+  }
+
+  #connectionEvents: ConnectionEvents = {
+    onRequest: (connection, id, method, params) =>
+      answerServer(connection, this.context.audience, { id, method, params }),
+    onNotification: (connection, method, params) => {
+      if (method === ACKNOWLEDGED) return this.link?.onAcknowledged(params);
+      if (method === CANCELLED) {
+        connection.questions.get(params?.requestId as Id)?.();
+        return void connection.questions.delete(params?.requestId as Id);
+      }
+      if (!CHANGES.has(method)) {
+        return passOn(connection, this.context.audience, method, method === LOG ? this.redactor.json(params) : params);
+      }
+      if (method === listChanged("tools")) this.link?.forgetTools();
+      const { [META.subscription]: subscription, ..._meta } = objectOf(params?._meta);
+      this.events.onChange?.(method, subscription === undefined ? params : { ...params, _meta });
+    },
+    onRetired: (connection, reason) => {
+      if (this.link?.connection !== connection) return;
+      this.link = undefined;
+      this.noteFailure(reason);
+    },
+  };
+}
