@@ -12,5 +12,6 @@ const code = await runCli(Deno.args, {
   shipped: SHIPPED,
   program: { executable: Deno.execPath(), script: Deno.build.standalone ? undefined : fromFileUrl(Deno.mainModule) },
 });
-// `Deno.exit` would end the process before Deno has stored its code cache.
+// Exiting at once would lose Deno's code cache, and leaving by itself it would spend 2 ms on freeing memory.
 Deno.exitCode = code;
+addEventListener("unload", () => Deno.exit());

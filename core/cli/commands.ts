@@ -7,6 +7,7 @@ import { CREDENTIAL_COMMANDS } from "./definitions/credentials.ts";
 import { DOCTOR_COMMANDS } from "./definitions/doctor.ts";
 import { SKILL_COMMANDS } from "./definitions/skill.ts";
 import { SYNC_COMMANDS } from "./definitions/sync.ts";
+import { UI_COMMANDS } from "./definitions/ui.ts";
 
 export const COMMANDS: readonly Command[] = [
   ...SYNC_COMMANDS,
@@ -14,6 +15,7 @@ export const COMMANDS: readonly Command[] = [
   ...CREDENTIAL_COMMANDS,
   ...SERVE_COMMANDS,
   ...DOCTOR_COMMANDS,
+  ...UI_COMMANDS,
   ...SKILL_COMMANDS,
   ...PORTABLE_COMMANDS,
   ...PLUGIN_COMMANDS,

@@ -5,9 +5,13 @@
 
 import { type AnyNode, parse } from "acorn";
 
-/** Puts the functions of a module in parentheses. Methods have no such form, and stay as they are. */
+/** Puts the functions of a module in parentheses. The methods of classes have no such form, and stay as they are. */
 export function precompile(code: string): string {
   function print(node: AnyNode, parent?: AnyNode): string {
+    if (node.type === "Property" && node.method && node.value.type === "FunctionExpression" && !node.computed) {
+      const { key, value } = node;
+      if (!value.generator) return `${print(key, node)}:(${value.async ? "async " : ""}function${print(value, node)})`;
+    }
     const isFunctionBody = node.type === "BlockStatement" && parent!.type.includes("Function");
     const hoists = isFunctionBody || node.type === "Program";
     let [hoisted, text, position] = ["", "", node.start];
