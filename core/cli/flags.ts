@@ -40,6 +40,7 @@ export const FLAGS = {
   "live": { help: "also connect to every server" },
   "skill": { value: "NAME", repeats: true, help: "take this skill" },
   "all": { help: "take every skill found" },
+  "force": { help: "replace an edited or different skill, and set it aside" },
   "ref": { value: "REF", help: "the branch, tag or commit" },
   "path": { value: "FOLDER", help: "look only in this folder of the source" },
   "transport": { value: "http|sse", help: "how to reach the address (default: http)" },
