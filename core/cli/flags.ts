@@ -38,6 +38,7 @@ export const FLAGS = {
   "logout": { help: "revoke and forget the login" },
   "no-open": { help: "print the address instead of opening a browser" },
   "live": { help: "also connect to every server" },
+  "timeout": { value: "SECONDS", help: "how long each server may take (default: 30)" },
   "skill": { value: "NAME", repeats: true, help: "take this skill" },
   "all": { help: "take every skill found" },
   "force": { help: "replace an edited or different skill, and set it aside" },
