@@ -1,6 +1,7 @@
 import { PASSPHRASE_VARIABLE } from "../model/bridge.ts";
 import type { Environment } from "./environment.ts";
 import { findCommand } from "./processes.ts";
+import { within } from "./timing.ts";
 
 /** Windows' `start` exists only in a shell, which would read the `&` of a query. */
 const OPENERS = { linux: ["xdg-open"], darwin: ["open"], windows: ["rundll32", "url.dll,FileProtocolHandler"] };
@@ -17,17 +18,13 @@ export async function openInBrowser(environment: Environment, address: string | 
   // A batch file is run by a shell.
   if (!url || !/^https?:$/.test(url.protocol) || !path || /\.(cmd|bat)$/i.test(path)) return false;
   const { [PASSPHRASE_VARIABLE]: _, ...env } = vars;
-  let timer: ReturnType<typeof setTimeout> | undefined;
   try {
     const quiet = { stdin: "null", stdout: "null", stderr: "null" } as const;
     const child = new Deno.Command(path, { args: [...args, url.href], env, clearEnv: true, detached: true, ...quiet })
       .spawn();
     child.unref();
-    const isRunning = new Promise<boolean>((resolve) => timer = setTimeout(resolve, PATIENCE_MS, true));
-    return await Promise.race([child.status.then(({ success }) => success), isRunning]);
+    return (await within(PATIENCE_MS, child.status))?.success ?? true;
   } catch {
     return false;
-  } finally {
-    clearTimeout(timer);
   }
 }

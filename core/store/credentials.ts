@@ -5,6 +5,7 @@ import { hash } from "../formats/hash.ts";
 import { lockFile } from "../host/locks.ts";
 import { ensurePrivateFolder, PRIVATE_FILE, replaceFile } from "../host/write.ts";
 import { PASSPHRASE_VARIABLE } from "../model/bridge.ts";
+import { valueOf } from "../model/expansion.ts";
 import { Failure } from "../model/problem.ts";
 import { deriveKey, type Key, seal, type Sealed, unseal } from "./credentials_cipher.ts";
 import { type Credentials, type Owner, readStoreFile, STORE_VERSION, storePath } from "./credentials_format.ts";
@@ -28,7 +29,7 @@ export interface CredentialStore {
 export function openCredentialStore(workspace: Workspace, ask?: AskPassphrase): CredentialStore {
   const path = storePath(workspace);
   const folder = dirname(path);
-  let passphrase = workspace.environment.vars[PASSPHRASE_VARIABLE];
+  let passphrase = valueOf(workspace.environment.vars, PASSPHRASE_VARIABLE);
   // Deriving a key is slow on purpose, and a bridge reads the store for every request.
   let derived: { salt?: string; key: Promise<Key> } | undefined;
   let decrypted: { data: string; text: string } | undefined;

@@ -2,11 +2,19 @@
 
 import { CANARY } from "./auth_support.ts";
 
-/** An MCP server with one tool, `whoami`. `guard` may refuse a request; `answer` is the tool's text or error. */
+/** An MCP server with one tool, over SSE if its address ends in `?sse`. `guard` may refuse; `answer` is the result. */
 export function serveMcp(guard, answer = () => "ok") {
+  let events;
+  const emit = (text) => events.enqueue(new TextEncoder().encode(`${text}\n\n`));
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const refusal = await guard(request, new URL(request.url));
     if (refusal) return refusal;
+    const isSse = request.url.endsWith("?sse");
+    if (isSse && request.method === "GET") {
+      const body = new ReadableStream({ start: (controller) => void (events = controller) });
+      emit(`event: endpoint\ndata: ${request.url}`);
+      return new Response(body, { headers: { "content-type": "text/event-stream" } });
+    }
     if (request.method !== "POST") return new Response(null, { status: 405 });
     const { id, method } = await request.json();
     if (id === undefined) return new Response(null, { status: 202 });
@@ -18,7 +26,9 @@ export function serveMcp(guard, answer = () => "ok") {
       "tools/call": !(text instanceof Error) && { content: [{ type: "text", text }] },
     }[method];
     const error = text ? { code: -32000, message: text.message } : { code: -32601, message: "Unknown method" };
-    return Response.json({ jsonrpc: "2.0", id, ...result ? { result } : { error } });
+    const reply = { jsonrpc: "2.0", id, ...result ? { result } : { error } };
+    if (isSse) emit(`data: ${JSON.stringify(reply)}`);
+    return isSse ? new Response(null, { status: 202 }) : Response.json(reply);
   });
   const origin = `http://127.0.0.1:${server.addr.port}`;
   return { origin, url: `${origin}/mcp`, [Symbol.asyncDispose]: () => server.shutdown() };

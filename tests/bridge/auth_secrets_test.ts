@@ -1,19 +1,12 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname } from "@std/path";
-import { deriveKey, seal } from "../../core/store/credentials_cipher.ts";
 import { Home, MANIFEST } from "../support/home.ts";
-import { agbWith, CANARY, homeWith, keyed, setSecret, statusOf, STORE } from "./auth_support.ts";
+import { agbWith, CANARY, encrypt, homeWith, keyed, setSecret, statusOf, STORE } from "./auth_support.ts";
 
 const ignore = Deno.build.os === "windows";
 const SET = ["mcp", "secret", "set", "github", "key"];
 const github = () => homeWith({ github: keyed("https://github.example.com/mcp") });
 const values = (home) => home.json(STORE).secrets.map(({ value }) => value);
-
-/** Makes the store what it would be if it had been copied from a FAT drive. */
-async function encrypt(home, passphrase) {
-  const key = await deriveKey(passphrase, { iterations: 1000, salt: "c2FsdA==" });
-  home.write(STORE, { version: 1, encrypted: await seal(key, home.read(STORE)) });
-}
 
 Deno.test("a piped secret is stored privately, listed by name and deleted", { ignore }, async () => {
   using home = github();

@@ -6,6 +6,7 @@ import { assertEquals } from "@std/assert";
 import { join } from "@std/path";
 import { BUILT_IN } from "../../adapters/mod.ts";
 import { runCli } from "../../core/cli/main.ts";
+import { deriveKey, seal } from "../../core/store/credentials_cipher.ts";
 import { Home, MANIFEST, ROOT } from "../support/home.ts";
 
 export const STORE = ".config/agentbridge/credentials/store.json";
@@ -66,6 +67,12 @@ export async function login(home, server, browse) {
   const result = await tryLogin(home, server, browse);
   assertEquals(result.code, 0, result.text);
   return result;
+}
+
+/** Makes the store what it would be if it had been copied from a FAT drive. */
+export async function encrypt(home, passphrase) {
+  const key = await deriveKey(passphrase, { iterations: 1000, salt: "c2FsdA==" });
+  home.write(STORE, { version: 1, encrypted: await seal(key, home.read(STORE)) });
 }
 
 export const statusOf = (home, server) => home.run("mcp", "auth", server, "--status");

@@ -2,6 +2,7 @@
 
 import { hash } from "../../formats/hash.ts";
 import type { UpstreamConfig } from "../../model/bridge.ts";
+import { expandText } from "../../model/expansion.ts";
 import { Failure } from "../../model/problem.ts";
 import { formatText, type Text } from "../../model/server.ts";
 import type { CredentialStore } from "../../store/credentials.ts";
@@ -49,17 +50,9 @@ function bindingOf(workspace: Workspace, upstream: UpstreamConfig): string {
 
 /** A remote server's address, with its variables filled in. */
 export function addressOf({ workspace, upstream: { name, server } }: Pick<Account, "workspace" | "upstream">): URL {
-  const url = server.transport === "stdio" ? null : URL.parse(expand(workspace, name, server.url));
+  const url = server.transport === "stdio" ? null : URL.parse(expandText(workspace.environment.vars, name, server.url));
   if (url && /^https?:$/.test(url.protocol)) return url;
   throw new Failure({ code: "bad-address", message: `"${name}" has no http or https address` });
-}
-
-function expand({ environment: { vars } }: Workspace, name: string, value: Text): string {
-  return value.map((piece) => {
-    const text = typeof piece === "string" ? piece : vars[piece.env] || piece.default;
-    if (text !== undefined) return text;
-    throw new Failure({ code: "unset-variable", message: `"${name}" needs ${formatText([piece])}, which is not set` });
-  }).join("");
 }
 
 /** The stored value of one of the server's secrets. */

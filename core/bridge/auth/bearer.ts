@@ -32,7 +32,7 @@ export function createBearer(account: () => Account): Bearer {
   const sentWith = new WeakMap<Response, string>();
   const renewals = new Map<string, Promise<void>>();
   let lastGiven = "";
-  /** It replaced a refused token, and the server has not accepted it yet. */
+  /** It replaced a refused token, and has not been tried yet. If it is refused too, only a new login can help. */
   let onTrial: string | undefined;
 
   async function stored(): Promise<Tokens> {
@@ -70,18 +70,15 @@ export function createBearer(account: () => Account): Bearer {
   async function send(url: string | URL, init?: RequestInit): Promise<Response> {
     const sent = new Headers(init?.headers).get("authorization")?.replace(/^Bearer /, "") ?? "";
     const response = await fetch(url, init);
-    if (response.status === 401 || response.status === 403) {
-      sentWith.set(response, sent);
-      const { noteDemandedScope } = await import("./refresh.ts");
-      const state = await noteDemandedScope(account(), response)
-        ? "needs a login with more scopes"
-        : response.status === 401 && sent === onTrial && "refuses its login";
-      if (state) {
-        await response.body?.cancel();
-        throw needsLogin(account(), state);
-      }
-    } else if (sent === onTrial) onTrial = undefined;
-    return response;
+    const wasOnTrial = sent === onTrial;
+    if (wasOnTrial) onTrial = undefined;
+    if (response.status !== 401 && response.status !== 403) return response;
+
+    sentWith.set(response, sent);
+    const lacksScope = await (await import("./refresh.ts")).noteDemandedScope(account(), response);
+    if (!lacksScope && !(wasOnTrial && response.status === 401)) return response;
+    await response.body?.cancel();
+    throw needsLogin(account(), lacksScope ? "needs a login with more scopes" : "refuses its login");
   }
 
   return {

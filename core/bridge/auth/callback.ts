@@ -1,5 +1,6 @@
 // The loopback address to which the browser returns, and the pasted address that can stand in for it.
 
+import { within } from "../../host/timing.ts";
 import { Failure, messageOf } from "../../model/problem.ts";
 
 /** Declare it with `await using`. */
@@ -61,7 +62,5 @@ const FAREWELL_MS = 500;
 
 /** Browsers open spare connections and leave them idle, which a graceful shutdown would wait for. */
 async function stop(server: Deno.HttpServer): Promise<void> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  await Promise.race([server.shutdown(), new Promise((resolve) => timer = setTimeout(resolve, FAREWELL_MS))]);
-  clearTimeout(timer);
+  await within(FAREWELL_MS, server.shutdown());
 }

@@ -5,6 +5,7 @@ import {
   startAuthorization,
   validateAuthorizationResponseIssuer,
 } from "@modelcontextprotocol/client";
+import { within } from "../../host/timing.ts";
 import { Failure } from "../../model/problem.ts";
 import { type Login, ownedBy } from "../../store/credentials_format.ts";
 import { type Account, commandFor, findLogin, requireSecrets } from "./account.ts";
@@ -80,14 +81,13 @@ async function authorize(account: Account, invite: Invite): Promise<Login> {
   return { ...login, tokens: toStored(tokens, askedAt) };
 }
 
-function awaitAnswer(account: Account, { answer }: Callback): Promise<URLSearchParams> {
+async function awaitAnswer(account: Account, callback: Callback): Promise<URLSearchParams> {
+  const answer = await within(PATIENCE_MINUTES * 60_000, callback.answer);
+  if (answer) return answer;
   const logout = commandFor(account, "auth", account.owner.server, "--logout");
   const message = `no answer came from the browser within ${PATIENCE_MINUTES} minutes`;
   const remedy = `Try again. If the page called the client unknown, first run: ${logout}`;
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(reject, PATIENCE_MINUTES * 60_000, new Failure({ code: "no-answer", message, remedy }));
-    answer.then(resolve).finally(() => clearTimeout(timer));
-  });
+  throw new Failure({ code: "no-answer", message, remedy });
 }
 
 /** Nothing in the answer is believed, not even an error, unless it comes from the right issuer. */

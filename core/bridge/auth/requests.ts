@@ -1,6 +1,11 @@
 // What all requests to an authorization server have in common.
 
-import { OAuthError, type OAuthTokens, RegistrationRejectedError } from "@modelcontextprotocol/client";
+import {
+  IssuerMismatchError,
+  OAuthError,
+  type OAuthTokens,
+  RegistrationRejectedError,
+} from "@modelcontextprotocol/client";
 import { messageOf } from "../../model/problem.ts";
 import type { Credentials, Login, OAuthClient, Tokens } from "../../store/credentials_format.ts";
 import { findSecret } from "./account.ts";
@@ -33,6 +38,7 @@ export function reasonOf(error: unknown): string {
     return `the authorization server answered ${isKnownForm ? error.code : "with an error"}`;
   }
   if (error instanceof RegistrationRejectedError) return `registering agb was refused with HTTP ${error.status}`;
+  if (error instanceof IssuerMismatchError) return error.message;
   if (error instanceof SyntaxError || (error as Error).name === "ZodError") return "an answer was not valid";
-  return messageOf(error).replace(/(https?:\/\/)(?:[^\s/]*@)?([^\s/?)]*)[^\s)]*/g, "$1$2");
+  return messageOf(error).replace(/(https?:\/\/)(?:[^\s/]*@)?([^\s"/?)]*)[^\s")]*/g, "$1$2");
 }
