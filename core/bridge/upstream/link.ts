@@ -95,7 +95,8 @@ export class Link {
     const id = connection.send("subscriptions/listen", { notifications }, {
       settle: (answer) => {
         this.#acknowledge(id, answer);
-        if (answer.error && !answer.fault && answer.error.code !== CODE.internal) return;
+        const isRefused = answer.error && !answer.fault && answer.error.code !== CODE.internal;
+        if (isRefused || connection.retired !== undefined) return;
         afterSeconds(RELISTEN_SECONDS, () => {
           if (connection.retired === undefined && this.#listens.get(key) === id) this.#listen(key, notifications);
         });

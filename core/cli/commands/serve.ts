@@ -4,6 +4,7 @@ import { EXIT, type Invocation, usageError } from "../command.ts";
 
 const SHORTEST_TOKEN = 16;
 
+/** Serves until the client leaves or a signal comes, and then ends the process. */
 export async function run(invocation: Invocation): Promise<number> {
   const { command, flags, session } = invocation;
   const { profile, target: targets = [], server, workdir } = flags;
@@ -14,14 +15,10 @@ export async function run(invocation: Invocation): Promise<number> {
 
   const stop = new AbortController();
   const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
-  const abort = (): void => stop.abort();
-  for (const signal of signals) Deno.addSignalListener(signal, abort);
-  try {
-    await serve(session, { profile, target: targets[0], server, workdir, http, signal: stop.signal });
-  } finally {
-    for (const signal of signals) Deno.removeSignalListener(signal, abort);
-  }
-  return EXIT.ok;
+  for (const signal of signals) Deno.addSignalListener(signal, () => stop.abort());
+  await serve(session, { profile, target: targets[0], server, workdir, http, signal: stop.signal });
+  // A read of standard input cannot be cancelled, and would keep the process alive after a signal.
+  Deno.exit(EXIT.ok);
 }
 
 function httpOptions({ command, flags, session, terminal }: Invocation): ServeOptions["http"] {
