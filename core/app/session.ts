@@ -17,7 +17,6 @@ import {
 } from "../sources/targets.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { toPortable, type Workspace } from "../store/workspace.ts";
-import { finishProject } from "../plan/project.ts";
 import { findProject, PROJECT_PREFIX, projectProfile } from "../sources/project.ts";
 import { type Outcome, type RunOptions, transact } from "./transact.ts";
 
@@ -82,6 +81,7 @@ export async function openContext(
     plan,
     failedLinks,
     prune: scope.prune === true,
+    guards: profile.project ? await import("../plan/project.ts") : undefined,
     selected: scope.targets?.length ? new Set(scope.targets.map((name) => listedTarget(profile, name))) : undefined,
     otherProfile(name) {
       if (!manifest || name.startsWith(PROJECT_PREFIX)) return null;
@@ -118,7 +118,7 @@ export function withProfile(
   return transact(session.workspace, options, async (ledger, failedLinks) => {
     const context = await openContext(session, options, ledger, failedLinks);
     await fill(context);
-    if (context.profile.project) finishProject(context);
+    context.guards?.finishProject(context);
     context.plan.changes = oneRowEach(context.plan.changes);
     return context.plan;
   });

@@ -1,7 +1,8 @@
 // Each shell's script only passes the words typed so far to `agb completions`, so all complete alike.
 
-import type { Command } from "./command.ts";
-import { type Flag, type FlagName, FLAGS, GLOBAL_FLAGS } from "./flags.ts";
+import { COMMANDS } from "./commands.ts";
+import { GLOBAL_FLAGS } from "./flags.ts";
+import { commandNamedBy, flagWritten, plainWords } from "./parse.ts";
 
 /** No candidates means that the shell should offer files. */
 export const SCRIPTS: Readonly<Record<string, string>> = {
@@ -42,12 +43,11 @@ export interface Names {
 }
 
 /** What the last of `words` could become. `names` is asked only when a profile or target is due. */
-export function complete(commands: readonly Command[], words: string[], names: () => Names): string[] {
+export function complete(words: string[], names: () => Names): string[] {
   const current = words.at(-1)?.trim() ?? "";
   const typed = words.slice(0, -1);
-  const flagOf = (word = ""): Flag | undefined => word.startsWith("--") ? FLAGS[word.slice(2) as FlagName] : undefined;
-  const plain = typed.filter((word, index) => !word.startsWith("-") && !flagOf(typed[index - 1])?.value);
-  const command = commands.findLast(({ name }) => name.split(" ").every((word, index) => plain[index] === word));
+  const plain = plainWords(typed);
+  const command = commandNamedBy(plain);
 
   /** A value's name in the help is either a kind, such as TARGET, or the choices themselves. */
   function valuesFor(placeholder: string): string[] {
@@ -59,11 +59,11 @@ export function complete(commands: readonly Command[], words: string[], names: (
 
   function candidates(): string[] {
     if (typed.includes("--")) return [];
-    const awaited = flagOf(typed.at(-1))?.value;
+    const awaited = flagWritten(typed.at(-1))?.value;
     if (awaited) return valuesFor(awaited);
     if (current.startsWith("-")) return [...command?.flags ?? ["version"], ...GLOBAL_FLAGS].map((flag) => `--${flag}`);
     if (command) return valuesFor(command.takes?.split(" ")[plain.length - command.name.split(" ").length] ?? "");
-    const begun = commands.map(({ name }) => name.split(" ")).filter((name) =>
+    const begun = COMMANDS.map(({ name }) => name.split(" ")).filter((name) =>
       plain.every((word, index) => name[index] === word)
     );
     return begun.map((name) => name[plain.length]);

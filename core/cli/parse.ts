@@ -15,24 +15,37 @@ export interface CommandLine {
 
 const flagOf = (name: FlagName): Flag => FLAGS[name];
 
+/** The words that are neither flags nor their values. Flags may come before the command. */
+export function plainWords(words: readonly string[]): string[] {
+  return words.filter((word, index) => !word.startsWith("-") && !flagWritten(words[index - 1])?.value);
+}
+
+export function flagWritten(word = ""): Flag | undefined {
+  if (word.startsWith("--")) return flagOf(word.slice(2) as FlagName);
+  return word.startsWith("-") ? Object.values<Flag>(FLAGS).find(({ short }) => short === word.slice(1)) : undefined;
+}
+
+export function commandNamedBy(words: string[]): Command | undefined {
+  return COMMANDS.findLast(({ name }) => name.split(" ").every((word, index) => words[index] === word));
+}
+
 export function parseCommandLine(argv: readonly string[]): CommandLine {
-  // Flags may come before the command, so its words are found with every flag known.
-  const everything = parse(argv, Object.keys(FLAGS) as FlagName[], () => false);
-  const asksForHelp = everything.args[0] === "help";
-  const words = everything.args.slice(Number(asksForHelp));
-  const command = COMMANDS.findLast(({ name }) => name.split(" ").every((word, index) => words[index] === word));
-  if (!command) return { ...everything, args: words, flags: { help: asksForHelp || everything.flags.help } };
-  if (asksForHelp || everything.flags.help) return { command, args: [], rest: [], flags: { help: true } };
+  const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  const plain = plainWords(own);
+  const words = plain.slice(Number(plain[0] === "help"));
+  const help = plain[0] === "help" || own.includes("--help") || own.includes("-h");
+  const command = commandNamedBy(words);
+  if (!command || help) return { command, args: command ? [] : words, rest: [], flags: { help } };
 
   const allowed = [...command.flags, ...GLOBAL_FLAGS];
-  const { rest, flags } = parse(argv, allowed, (flag) => {
+  const { args: given, rest, flags } = parse(argv, allowed, (flag) => {
     const nearest = closestString(flag.replace(/^-+/, "").slice(0, 50) || "?", allowed);
     throw usageError(command, `"agb ${command.name}" has no flag ${flag}; the nearest is --${nearest}`);
   });
   const empty = allowed.find((name) => [flags[name]].flat().includes(""));
   if (empty) throw usageError(command, `--${empty} needs a value`);
   if (flags.profile && flags.project) throw usageError(command, "--profile and --project do not go together");
-  const args = words.slice(command.name.split(" ").length);
+  const args = given.slice(command.name.split(" ").length);
   return { command, flags, ...checkArguments(command, args, rest) };
 }
 

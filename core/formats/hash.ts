@@ -1,19 +1,12 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
+import xxhash from "xxhash-wasm";
 
-const encoder = new TextEncoder();
+const { h64, h64Raw } = await xxhash();
 
-/** The first 128 bits of SHA-256. `node:crypto` is faster on large input, but costs 25 ms to load. */
+/**
+ * A fingerprint that tells whether content has changed. Where someone could gain from a collision, use `sha256`.
+ * One pass of XXH64 could be run backwards to a short password, so its result only seeds a second pass.
+ */
 export function hash(content: string | Uint8Array): string {
-  if (typeof content !== "string" || content.length > 1024) return digest(content);
-  if (recent.size > 20_000) recent.clear();
-  if (!recent.has(content)) recent.set(content, digest(content));
-  return recent.get(content)!;
-}
-
-/** A server is hashed once for each agent that has it. */
-const recent = new Map<string, string>();
-
-function digest(content: string | Uint8Array): string {
-  return bytesToHex(sha256(typeof content === "string" ? encoder.encode(content) : content).subarray(0, 16));
+  const value = typeof content === "string" ? h64(content, h64(content)) : h64Raw(content, h64Raw(content));
+  return value.toString(16).padStart(16, "0");
 }

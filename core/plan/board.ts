@@ -134,6 +134,8 @@ export interface Context {
   /** Limits the plan to these targets, without making the others look dropped. */
   selected?: ReadonlySet<string>;
   prune: boolean;
+  /** Set for a project. Only that needs them loaded. */
+  guards?: typeof import("./project.ts");
   /** Folders in which a link has just failed. */
   failedLinks: ReadonlySet<string>;
   /** Another profile of the manifest. `undefined` if there is none by that name, `null` if it is invalid. */

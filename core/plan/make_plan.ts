@@ -14,7 +14,11 @@ export async function planSync(context: Context): Promise<ServerLibrary> {
   if (profile.shared && !statOf(profile.shared)) {
     warn(context, `The shared folder ${profile.shared} does not exist, so nothing is shared. To make it: agb init`);
   }
-  const [servers, skills, instructions] = [serverBoard(context), skillBoard(context), instructionsBoard(context)];
+  const [servers, skills, instructions] = [
+    serverBoard(context),
+    skillBoard(context, !!profile.shared),
+    instructionsBoard(context),
+  ];
   reconcile(servers, context);
   reconcile(skills, context);
   reconcile(instructions, context);

@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { hash } from "../formats/hash.ts";
+import { sha256 } from "../formats/sha256.ts";
 import { filePrint, printAt } from "../host/tree.ts";
 import { canonical, type JsonObject, mapValues, sameValue, valueAt } from "../model/json.ts";
 import type { Step } from "../model/plan.ts";
@@ -31,11 +31,11 @@ export function trustedProjects(workspace: Workspace): Map<string, Trust> {
 }
 
 export function trustsEntry(trust: Trust | undefined, name: string, entry: JsonObject): boolean {
-  return valueAt(trust?.servers, [name]) === hash(canonical(entry));
+  return valueAt(trust?.servers, [name]) === sha256(canonical(entry));
 }
 
 export function fingerprints(entries: Record<string, JsonObject>): Record<string, string> {
-  return mapValues(entries, (entry) => hash(canonical(entry)));
+  return mapValues(entries, (entry) => sha256(canonical(entry)));
 }
 
 /** The step that stores a project's trust, or takes it away. */

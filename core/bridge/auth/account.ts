@@ -1,6 +1,6 @@
 // One server's share of the credential store.
 
-import { hash } from "../../formats/hash.ts";
+import { sha256 } from "../../formats/sha256.ts";
 import type { UpstreamConfig } from "../../model/bridge.ts";
 import { expandText } from "../../model/expansion.ts";
 import { Failure } from "../../model/problem.ts";
@@ -44,7 +44,7 @@ function bindingOf(workspace: Workspace, upstream: UpstreamConfig): string {
   const portable = (path: Text = []): string => toPortable(workspace, formatText(path));
   const env = Object.keys(server.env).sort().map((name) => [name, formatText(server.env[name])]);
   return `command:${
-    hash(JSON.stringify([portable(server.command), server.args.map(formatText), portable(server.cwd), env]))
+    sha256(JSON.stringify([portable(server.command), server.args.map(formatText), portable(server.cwd), env]))
   }`;
 }
 

@@ -5,7 +5,6 @@ import { loadManifest } from "../../sources/manifest.ts";
 import { profilesOf } from "../../sources/profile.ts";
 import { openWorkspace } from "../../store/workspace.ts";
 import { EXIT, type Invocation, usageError } from "../command.ts";
-import { COMMANDS } from "../commands.ts";
 import { complete, type Names, SCRIPTS } from "../completions.ts";
 
 export function run({ args: [written], rest, command, session, terminal }: Invocation): number {
@@ -13,7 +12,7 @@ export function run({ args: [written], rest, command, session, terminal }: Invoc
   if (!Object.hasOwn(SCRIPTS, shell)) {
     throw usageError(command, `the shell must be one of ${Object.keys(SCRIPTS).join(", ")}`);
   }
-  const lines = rest.length === 0 ? [SCRIPTS[shell]] : complete(COMMANDS, rest, () => namesFor(session, rest));
+  const lines = rest.length === 0 ? [SCRIPTS[shell]] : complete(rest, () => namesFor(session, rest));
   if (lines.length > 0) terminal.out(lines.join("\n"));
   return EXIT.ok;
 }

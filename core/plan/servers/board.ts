@@ -7,7 +7,6 @@ import type { Target } from "../../model/target.ts";
 import { toPortable } from "../../store/workspace.ts";
 import { type Board, type Context, type Library, type Place, warn } from "../board.ts";
 import { formerSites, KEY_SEPARATOR, once, sitesOf } from "../places.ts";
-import { guardServers } from "../project.ts";
 import { type ServerLibrary, serverLibrary } from "./library.ts";
 import { serverPlace, type ServerSite } from "./place.ts";
 
@@ -63,7 +62,7 @@ export function serverBoard(
     libraryOf: (profile) => serverLibrary(context, profile),
     finish: () => warnOfUnsetVariables(context, library),
   };
-  if (context.profile.project) guardServers(context, board);
+  context.guards?.guardServers(context, board);
   return board;
 }
 

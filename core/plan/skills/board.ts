@@ -6,7 +6,6 @@ import { toPortable } from "../../store/workspace.ts";
 import { type Board, type Context, warn } from "../board.ts";
 import { looksLikeReset } from "../gather.ts";
 import { formerSites, linksFailIn, sitesOf } from "../places.ts";
-import { guardSkills } from "../project.ts";
 import { type SkillLibrary, skillLibrary } from "./library.ts";
 import { skillPlace } from "./place.ts";
 import { isEmpty, type Skill } from "./skill.ts";
@@ -17,12 +16,16 @@ export interface SkillBoard extends Board<Skill> {
   library: SkillLibrary;
 }
 
-export function skillBoard(context: Context): SkillBoard {
+/** `looksEverywhere` adds the further folders that agents read, where only shared skills are ever managed. */
+export function skillBoard(context: Context, looksEverywhere = true): SkillBoard {
   const { workspace, profile } = context;
   const mainDirs = new Set(profile.targets.flatMap(({ layout }) => layout.skills ? realPath(layout.skills.dir) : []));
   const sites = sitesOf(context, (target) => {
     if (!target.layout.skills) return [];
-    const dirs = [realPath(target.layout.skills.dir), ...ownFolders(target).filter((dir) => !mainDirs.has(dir))];
+    const dirs = [
+      realPath(target.layout.skills.dir),
+      ...(looksEverywhere ? ownFolders(target) : []).filter((dir) => !mainDirs.has(dir)),
+    ];
     return dirs.map((path) => ({ key: toPortable(workspace, path), path }));
   });
   const library = skillLibrary(workspace, profile, (folder) => {
@@ -49,7 +52,7 @@ export function skillBoard(context: Context): SkillBoard {
       if (snapshots) tidyUp(context, library, snapshots);
     },
   };
-  if (profile.project) guardSkills(context, board);
+  context.guards?.guardSkills(context, board);
   return board;
 }
 
