@@ -15,7 +15,7 @@ import { redactorFor } from "../bridge/redact.ts";
 import { readCatalogue } from "../bridge/skills/mod.ts";
 import type { UpstreamContext } from "../bridge/upstream/dial.ts";
 import type { BridgeConfig } from "../model/bridge.ts";
-import { describeProblem, Failure, messageOf } from "../model/problem.ts";
+import { Failure, messageOf } from "../model/problem.ts";
 import { readBridgeConfig } from "../sources/bridge_config.ts";
 import { type BridgeScope, findUpstream, loadBridgeConfig } from "./bridge_config.ts";
 import type { Session } from "./session.ts";
@@ -75,15 +75,11 @@ async function openGateway(session: Session, context: UpstreamContext, options: 
     throw new Failure({ code: "not-found", where: workdir, message: "there is no such folder", remedy });
   }
   let lastGood: BridgeConfig = readBridgeConfig(environment, manifest, {});
-  let reported = "";
   async function read(): Promise<Contents> {
     const errors = await loadBridgeConfig(session, options).then((config) => (lastGood = config, []), (error) => {
       if (error instanceof Failure) return error.problems;
       throw error;
     });
-    const report = context.redactor.text([...errors, ...lastGood.problems].map(describeProblem).join("\n"));
-    if (report && report !== reported) context.log(report);
-    reported = report;
     return { config: lastGood, errors, catalogue: readCatalogue(lastGood, workdir, environment) };
   }
   const contents = await read();

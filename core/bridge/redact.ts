@@ -39,28 +39,31 @@ export class Redactor {
     const lists = this.#sources.map((source) => source());
     if (lists.every((list, index) => list === this.#seen[index])) return this.#pattern;
     this.#seen = lists;
-    const secrets = lists.flat().filter(isLongEnough).flatMap(spellingsOf).filter(isLongEnough);
+    const secrets = lists.flat().flatMap(formsOf).flatMap(spellingsOf);
     const longestFirst = [...new Set(secrets)].sort((a, b) => b.length - a.length).map(RegExp.escape);
     return this.#pattern = secrets.length > 0 ? new RegExp(longestFirst.join("|"), "g") : undefined;
   }
 }
 
-function isLongEnough(secret: string): boolean {
-  return secret.length >= SHORTEST_SECRET;
+function inJson(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
 }
 
-/** A server may quote a value as it was sent, in JSON, in an address or in Base64, and logs come line by line. */
-function spellingsOf(secret: string): string[] {
-  return [
+/** A server may quote a value without its scheme, or inside JSON, and logs come line by line. */
+function formsOf(secret: string): string[] {
+  const parts = [
     secret,
     secret.replace(/^(Bearer|Basic|Token) +/i, ""),
-    JSON.stringify(secret).slice(1, -1),
-    encodeURIComponent(secret.toWellFormed()),
-    encodeURI(secret.toWellFormed()),
-    new URLSearchParams({ "": secret }).toString().slice(1),
-    new TextEncoder().encode(secret).toBase64({ omitPadding: true }),
     ...secret.split("\n").map((line) => line.trim()),
   ];
+  return parts.filter(({ length }) => length >= SHORTEST_SECRET).flatMap((part) => [part.toWellFormed(), inJson(part)]);
+}
+
+/** It may then put that into JSON again, into an address, or into Base64. */
+function spellingsOf(text: string): string[] {
+  const inQuery = new URLSearchParams({ "": text }).toString().slice(1);
+  const inBase64 = new TextEncoder().encode(text).toBase64({ omitPadding: true });
+  return [text, inJson(text), encodeURIComponent(text), encodeURI(text), inQuery, inBase64];
 }
 
 /** A redactor that starts with the bridge's own secrets. */

@@ -50,14 +50,16 @@ export class Gateway implements Service {
   constructor(private readonly context: UpstreamContext, contents: Contents) {
     this.#contents = contents;
     this.#admit(contents.config);
+    this.#complaints().forEach(context.log);
   }
 
   /** Serves other contents from now on. Servers whose declaration is the same keep running. */
   update(contents: Contents): void {
     const before = this.#contents;
     const definitions = (): JsonObject[] => [...this.#tools().values()].map(({ definition }) => definition);
-    const listed = definitions();
+    const [listed, logged] = [definitions(), this.#complaints()];
     this.#contents = contents;
+    this.#complaints().filter((complaint) => !logged.includes(complaint)).forEach(this.context.log);
     this.#admit(contents.config);
     this.#table = undefined;
     if (this.#lister) this.#learnTools(this.#lister);
@@ -171,14 +173,19 @@ export class Gateway implements Service {
     }
   }
 
+  #complaints(): string[] {
+    const { errors, config } = this.#contents;
+    return [...errors, ...config.problems].map((problem) => this.context.redactor.text(describeProblem(problem)));
+  }
+
   async #status(): Promise<JsonObject> {
-    const { workspace: { dir, manifest }, redactor } = this.context;
+    const { dir, manifest } = this.context.workspace;
     const { config, errors, catalogue } = this.#contents;
     return {
       config_dir: dir,
       config_path: manifest,
       manifest_status: errors.length > 0 ? "invalid_config" : config.exists ? "loaded" : "missing_config",
-      manifest_errors: [...errors, ...config.problems].map((problem) => redactor.text(describeProblem(problem))),
+      manifest_errors: this.#complaints(),
       skills: skillsStatus(catalogue),
       mcp_servers: await statusOf(this.#members),
       dynamic_tools: { ...config.dynamicTools },
