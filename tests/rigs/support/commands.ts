@@ -53,6 +53,12 @@ async function shared(home) {
   await home.ok("sync");
 }
 
+async function pinned(home) {
+  await shared(home);
+  home.skill("upstream/notes");
+  await home.ok("skill", "add", "~/upstream/notes");
+}
+
 function twoMemories(home) {
   for (const [account, topic] of [[".claude", "build"], [".claude-work", "deploy"]]) {
     home.write(`${account}/${MEMORY}/MEMORY.md`, `- [${topic}](${topic}.md)\n`);
@@ -147,6 +153,33 @@ export const COMMANDS = [
   },
   { name: "mcp add", args: ["mcp", "add", "tickets", "--", "node", "tickets.js"], prepare: shared },
   { name: "mcp remove", args: ["mcp", "remove", "old"], prepare: shared },
+  {
+    name: "skill add",
+    args: ["skill", "add", "~/upstream/notes"],
+    async prepare(home) {
+      await shared(home);
+      home.skill("upstream/notes");
+    },
+  },
+  {
+    name: "skill install",
+    args: ["skill", "install"],
+    async prepare(home) {
+      await pinned(home);
+      home.remove(`${SHARED}/skills/notes`);
+      await home.ok("sync");
+    },
+  },
+  {
+    name: "skill update",
+    args: ["skill", "update"],
+    async prepare(home) {
+      await pinned(home);
+      home.skill("upstream/notes", "Take more notes.");
+      home.write("upstream/notes/more.md", "More.\n");
+    },
+  },
+  { name: "skill remove", args: ["skill", "remove", "notes"], prepare: pinned },
 ];
 
 /** Switches off "docs" and "review" everywhere, which removes them only where agb knows that they are its own. */
