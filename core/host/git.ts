@@ -35,7 +35,7 @@ const LARGEST_OUTPUT = 256 * 2 ** 20;
 
 /** How git says that it reached the server, but cannot have just that one commit. */
 const NOT_ON_OFFER = /couldn't find remote ref|not our ref|unadvertised object|does not support shallow/i;
-const RECEIVING = /Receiving objects: +([1-9]\d?)%[^\r\n]*?, ([\d.]+) ([KMG])iB/g;
+const RECEIVING = /Receiving objects: +(\d+)%[^\r\n]*?, ([\d.]+) ([KMG])iB/g;
 
 /** A bare repository in a folder of its own, for one remote. */
 export class Repository {
@@ -58,7 +58,8 @@ export class Repository {
       return this.#text(["fetch", ...flags, "--", this.remote.url, ...refspecs], (message) => {
         for (const [, percent, amount, unit] of message.matchAll(RECEIVING)) {
           received = Number(amount) * 1024 ** ("KMG".indexOf(unit) + 1);
-          progress?.(this.remote.label, received, received * 100 / Number(percent));
+          // Git counts objects, so the total is an estimate, and it stays ahead until git has ended.
+          progress?.(this.remote.label, received, received * 101 / Math.max(Number(percent), 1));
         }
       });
     };
