@@ -13,14 +13,23 @@ const PATIENCE_MS = 1000;
 export async function openInBrowser(environment: Environment, address: string | URL): Promise<boolean> {
   const { os, vars } = environment;
   const url = URL.parse(address);
-  const [command, ...args] = vars.BROWSER ? [vars.BROWSER] : OPENERS[os];
+  if (!url || !/^https?:$/.test(url.protocol)) return false;
+  return await launch(environment, [...vars.BROWSER ? [vars.BROWSER] : OPENERS[os], url.href]);
+}
+
+/** Shows a folder in the system's file manager. False if that did not work. */
+export function openInFileManager(environment: Environment, folder: string): Promise<boolean> {
+  return launch(environment, [...OPENERS[environment.os], folder]);
+}
+
+async function launch(environment: Environment, [command, ...args]: string[]): Promise<boolean> {
   const path = findCommand(environment, command);
   // A batch file is run by a shell.
-  if (!url || !/^https?:$/.test(url.protocol) || !path || /\.(cmd|bat)$/i.test(path)) return false;
-  const { [PASSPHRASE_VARIABLE]: _, ...env } = vars;
+  if (!path || /\.(cmd|bat)$/i.test(path)) return false;
+  const { [PASSPHRASE_VARIABLE]: _, ...env } = environment.vars;
   try {
     const quiet = { stdin: "null", stdout: "null", stderr: "null" } as const;
-    const child = new Deno.Command(path, { args: [...args, url.href], env, clearEnv: true, detached: true, ...quiet })
+    const child = new Deno.Command(path, { args, env, clearEnv: true, detached: true, ...quiet })
       .spawn();
     child.unref();
     return (await within(PATIENCE_MS, child.status))?.success ?? true;

@@ -115,6 +115,11 @@ export function maskServer(server: Server, onlyNamed = false): Server {
 
 /** Masks the words of a line of prose that are not plainly harmless, or that follow a name like "token:". */
 export function maskProse(line: string): string {
+  return replaceSuspectWords(line, () => MASK);
+}
+
+/** Replaces the words that `maskProse` masks. `isNamed` tells those that follow a name like "token:". */
+export function replaceSuspectWords(line: string, replace: (word: string, isNamed: boolean) => string): string {
   let previous = "";
   return line.replace(/[^\s"'`<>()[\]{}|;!?#]+/g, (word) => {
     const under = /[:=]$|^bearer$|^--/i.test(previous) ? previous : "";
@@ -122,6 +127,6 @@ export function maskProse(line: string): string {
     previous += word;
     return /^\W+$|^[A-Za-z][a-z]{0,13}[.,:]?$/.test(word) && !isSecretName(under) || isHarmless(word, under)
       ? word
-      : MASK;
+      : replace(word, isSecretName(under));
   });
 }

@@ -1,6 +1,6 @@
 // Streamable HTTP on loopback: sessions for legacy clients, and single requests for modern ones.
 
-import { Failure, messageOf } from "../../model/problem.ts";
+import { listenOnLoopback } from "../../host/loopback.ts";
 import { CODE, type Id, type Message, parseMessage } from "../protocol/messages.ts";
 import { LEGACY_VERSIONS } from "../protocol/revisions.ts";
 import type { ClientCall } from "./calls.ts";
@@ -26,16 +26,11 @@ type Host = { front: Front; seats: Map<string, Seat>; unfinished: Set<Exchange> 
 export function serveHttp(front: Front, options: { port: number; token?: string; signal: AbortSignal }): string {
   const { port, token, signal } = options;
   const host: Host = { front, seats: new Map(), unfinished: new Set() };
-  let server: Deno.HttpServer<Deno.NetAddr>;
-  try {
-    server = Deno.serve(
-      { hostname: "127.0.0.1", port, onListen() {}, onError: () => refusal(400, "The request could not be read") },
-      (request) => refuseStranger(request.headers, token) ?? route(host, request),
-    );
-  } catch (error) {
-    const message = `cannot listen on port ${port}: ${messageOf(error)}`;
-    throw new Failure({ code: "no-port", message, remedy: "Choose another with --port, or leave that out." });
-  }
+  const server = listenOnLoopback(
+    port,
+    (request) => refuseStranger(request.headers, token) ?? route(host, request),
+    () => refusal(400, "The request could not be read"),
+  );
   const ticker = setInterval(() => host.unfinished.forEach((exchange) => exchange.tick()), 1000);
   signal.addEventListener("abort", () => {
     clearInterval(ticker);

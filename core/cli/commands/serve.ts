@@ -1,6 +1,8 @@
 import { serve, type ServeOptions } from "../../app/serve.ts";
+import { newToken } from "../../host/loopback.ts";
 import { TOKEN_VARIABLE, valueOf } from "../../model/expansion.ts";
 import { EXIT, type Invocation, usageError } from "../command.ts";
+import { portOf, stopSignal } from "../listening.ts";
 
 const SHORTEST_TOKEN = 16;
 
@@ -13,26 +15,23 @@ export async function run(invocation: Invocation): Promise<number> {
   if (!flags.http && (flags.port ?? flags["no-token"])) throw usageError(command, "--port and --no-token need --http");
   const http = flags.http ? httpOptions(invocation) : undefined;
 
-  const stop = new AbortController();
-  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
-  for (const signal of signals) Deno.addSignalListener(signal, () => stop.abort());
-  await serve(session, { profile, target: targets[0], server, workdir, http, signal: stop.signal });
+  await serve(session, { profile, target: targets[0], server, workdir, http, signal: stopSignal() });
   // A read of standard input cannot be cancelled, and would keep the process alive after a signal.
   Deno.exit(EXIT.ok);
 }
 
-function httpOptions({ command, flags, session, terminal }: Invocation): ServeOptions["http"] {
-  const { port = "0" } = flags;
-  if (!/^\d+$/.test(port) || Number(port) > 65535) throw usageError(command, "--port must be a number up to 65535");
+function httpOptions(invocation: Invocation): ServeOptions["http"] {
+  const { command, flags, session, terminal } = invocation;
+  const port = portOf(invocation);
   const given = flags["no-token"] ? undefined : valueOf(session.workspace.environment.vars, TOKEN_VARIABLE);
   if (given !== undefined && (given.length < SHORTEST_TOKEN || /[^!-~]/.test(given))) {
     throw usageError(command, `${TOKEN_VARIABLE} must have at least ${SHORTEST_TOKEN} ASCII characters and no spaces`);
   }
-  const token = flags["no-token"] ? undefined : given ?? crypto.getRandomValues(new Uint8Array(24)).toHex();
+  const token = flags["no-token"] ? undefined : given ?? newToken();
   const access = !token
     ? "No token: every program on this machine can use the bridge."
     : given
     ? `The token is the value of ${TOKEN_VARIABLE}.`
     : `Authorization: Bearer ${token}`;
-  return { port: Number(port), token, onListening: (address) => terminal.out(`${address}\n${access}`) };
+  return { port, token, onListening: (address) => terminal.out(`${address}\n${access}`) };
 }
