@@ -6,14 +6,23 @@ import { NO_SSE, readFields, readLiteral, spellLiteral, withSwitch, writeFields 
 
 // All three products share `.gemini/config`; `.gemini/antigravity` is the old place.
 function locate({ userHome, home = join(userHome, ".gemini", "config"), project }: Location): Layout {
-  if (project) return {};
+  // It cuts each file at about this size (antigravity-cli#924).
+  const instructionRules = ["AGENTS.md", "GEMINI.md"]
+    .map((name) => ({ file: join(project ?? home, name), maxBytes: 24_000 }));
+  if (project) return { instructionRules };
   return {
     home,
     // Comments and trailing commas are accepted since 1.1.24.
-    servers: { files: [join(home, "mcp_config.json")], format: "jsonc", at: ["mcpServers"] },
+    servers: { files: [join(home, "mcp_config.json")], format: "jsonc", at: ["mcpServers"], ignoredKeys: ["enabled"] },
     // The IDE ignores linked skills (vercel-labs/skills#633), and none reads `~/.agents/skills`.
-    skills: { dir: join(home, "skills"), copy: true },
+    skills: {
+      dir: join(home, "skills"),
+      copy: true,
+      projectDirs: [".agents/skills"],
+      rejects: ["no-front-matter", "no-name", "no-description", "nested"],
+    },
     instructions: join(home, "AGENTS.md"),
+    instructionRules,
   };
 }
 

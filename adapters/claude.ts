@@ -1,7 +1,7 @@
 // Claude Code. The quirks were observed in 2.1.358.
 
 import { join, relative } from "@std/path";
-import type { Adapter, Layout, Location } from "../core/model/adapter.ts";
+import type { Adapter, Layout, Location, ServersLayout } from "../core/model/adapter.ts";
 import { DIALECT_KEYS, fromDialect, toDialect } from "../core/model/claude_dialect.ts";
 import { variablesOf } from "../core/model/server.ts";
 import { RESERVED_NAME, RUNS_COMMAND } from "./fields.ts";
@@ -20,11 +20,28 @@ export const WITHHELD_FROM_REMOTE: readonly string[] = [
   ...["CARGO_REGISTRY_TOKEN", "NODE_AUTH_TOKEN", "NPM_TOKEN", "PYPI_TOKEN", "TWINE_PASSWORD"],
 ];
 
+function ignoredIn(folder: string): Pick<ServersLayout, "ignoredKeys" | "ignoredPlaces"> {
+  return {
+    ignoredKeys: ["cwd", "enabled", "disabled"],
+    ignoredPlaces: [{ file: join(folder, "settings.json"), at: ["mcpServers"] }],
+  };
+}
+
 function locate({ userHome, home, project }: Location): Layout {
   if (project) {
     return {
-      servers: { files: [join(project, ".mcp.json")], format: "json", at: ["mcpServers"] },
+      servers: {
+        files: [join(project, ".mcp.json")],
+        format: "json",
+        at: ["mcpServers"],
+        ...ignoredIn(join(project, ".claude")),
+      },
       skills: { dir: join(project, ".claude", "skills") },
+      instructionRules: [{
+        file: join(project, "AGENTS.md"),
+        maskedBy: ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"].map((name) => join(project, name)),
+        imports: true,
+      }],
     };
   }
   const defaultFolder = join(userHome, ".claude");
@@ -35,8 +52,18 @@ function locate({ userHome, home, project }: Location): Layout {
   if (!home || relative(home, defaultFolder) === "") files.push(join(userHome, ".claude.json"));
   return {
     home: folder,
-    // 2.1.358 reads past a byte order mark, but users of other versions have reported trouble with one.
-    servers: { files, format: "json", at: ["mcpServers"], twoWay: true, lock: true, rejectsBom: true, needsCmd: true },
+    servers: {
+      files,
+      format: "json",
+      at: ["mcpServers"],
+      twoWay: true,
+      lock: true,
+      // 2.1.358 reads past a byte order mark, but users of other versions have reported trouble with one.
+      rejectsBom: true,
+      needsCmd: true,
+      projectsAt: ["projects"],
+      ...ignoredIn(folder),
+    },
     skills: {
       dir: join(folder, "skills"),
       hide: {
@@ -46,6 +73,9 @@ function locate({ userHome, home, project }: Location): Layout {
         value: "off",
         byFolder: true,
       },
+      projectDirs: [".claude/skills"],
+      rejects: ["miscased-file", "nested"],
+      byFolder: true,
     },
     instructions: join(folder, "CLAUDE.md"),
     memory: {

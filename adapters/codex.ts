@@ -1,7 +1,7 @@
 // Codex. The quirks were observed in 0.177.4.
 
 import { join } from "@std/path";
-import type { Adapter, Entry, Layout, Location, Unsupported } from "../core/model/adapter.ts";
+import type { Adapter, Entry, Layout, Location, ServersLayout, Unsupported } from "../core/model/adapter.ts";
 import { isStringList, isStringMap, withoutEmpty } from "../core/model/claude_dialect.ts";
 import { isObject, mapValues } from "../core/model/json.ts";
 import type { RemoteServer, Server, StdioServer, Text } from "../core/model/server.ts";
@@ -23,8 +23,26 @@ const LEGAL_NAME = /^[\w:@/.-]+$/;
 
 function locate({ userHome, home = join(userHome, ".codex"), project }: Location): Layout {
   const file = project ? join(project, ".codex", "config.toml") : join(home, "config.toml");
-  const servers = { files: [file], format: "toml" as const, at: ["mcp_servers"], filtersEnv: true };
-  if (project) return { servers };
+  const servers: ServersLayout = {
+    files: [file],
+    format: "toml",
+    at: ["mcp_servers"],
+    filtersEnv: true,
+    ignoredKeys: ["disabled", "headers"],
+    ignoredPlaces: [{ at: ["mcpServers"] }],
+  };
+  const [usual, override] = ["AGENTS.md", "AGENTS.override.md"].map((name) => join(project ?? home, name));
+  if (project) {
+    // Only a project's instructions are cut.
+    const limit = { maxBytes: 32 * 1024, maxBytesAt: ["project_doc_max_bytes"] };
+    return {
+      servers,
+      instructionRules: [{ file: usual, maskedBy: [override], masksWhenEmpty: true, ...limit }, {
+        file: override,
+        ...limit,
+      }],
+    };
+  }
   return {
     home,
     servers,
@@ -32,9 +50,27 @@ function locate({ userHome, home = join(userHome, ".codex"), project }: Location
     skills: {
       dir: join(userHome, ".agents", "skills"),
       alsoReads: [join(home, "skills")],
-      hide: { files: [file], format: "toml", at: ["skills", "config"], element: { name: "{name}", enabled: false } },
+      hide: {
+        files: [file],
+        format: "toml",
+        at: ["skills", "config"],
+        element: { name: "{name}", enabled: false },
+        alsoElements: [{ path: "{file}", enabled: false }],
+      },
+      projectDirs: [".agents/skills", ".codex/skills"],
+      rejects: [
+        "no-front-matter",
+        "invalid-yaml",
+        "no-description",
+        "bom",
+        "linked-file",
+        "miscased-file",
+        "dot-folder",
+      ],
+      offersBoth: true,
     },
-    instructions: join(home, "AGENTS.md"),
+    instructions: usual,
+    instructionRules: [{ file: usual, maskedBy: [override] }],
   };
 }
 
@@ -90,7 +126,7 @@ function decodeStdio({ command, args, env, cwd, env_vars = [] }: Entry): { serve
 
 function decodeHttp(entry: Entry): { server: Server } | Unsupported {
   const { url, http_headers, env_http_headers = {}, bearer_token_env_var: token } = entry;
-  if (entry.command !== undefined) return { unsupported: 'it has both "command" and "url"' };
+  if (entry.command !== undefined) return { unsupported: 'it must not have both "command" and "url"' };
   if (entry.bearer_token !== undefined) return { unsupported: 'it holds a literal "bearer_token"' };
   if (entry.http_headers_helper !== undefined) return RUNS_COMMAND;
   if (!isStringMap(env_http_headers)) return { unsupported: '"env_http_headers" must map names to variables' };

@@ -24,13 +24,28 @@ function configsIn(folder: string): string[] {
 
 /** OpenCode deep-merges every layer, even inside one entry. `layers` lists them strongest first. */
 function serversIn(files: string[], layers: string[]): ServersLayout {
-  return { files, alsoReads: layers, format: "jsonc-template", at: ["mcp"], alsoAt: ["mcp", "servers"] };
+  return {
+    files,
+    alsoReads: layers,
+    format: "jsonc-template",
+    at: ["mcp"],
+    alsoAt: ["mcp", "servers"],
+    ignoredKeys: ["env", "args"],
+    ignoredPlaces: [{ at: ["mcpServers"] }],
+  };
 }
 
 function locate({ userHome, home, project, env }: Location): Layout {
   if (project) {
     const files = configsIn(project);
-    return { servers: serversIn(files, [...configsIn(join(project, ".opencode")), ...files]) };
+    return {
+      servers: serversIn(files, [...configsIn(join(project, ".opencode")), ...files]),
+      instructionRules: [{
+        file: join(project, "CLAUDE.md"),
+        maskedBy: [join(project, "AGENTS.md")],
+        masksWhenEmpty: true,
+      }],
+    };
   }
   const folder = home ?? join(env.XDG_CONFIG_HOME || join(userHome, ".config"), "opencode");
   const dotFolder = join(userHome, ".opencode");
@@ -53,6 +68,17 @@ function locate({ userHome, home, project, env }: Location): Layout {
         ...[folder, join(userHome, ".claude"), dotFolder].map((root) => join(root, "skills")),
         join(folder, "skill"),
       ],
+      projectDirs: [".opencode/skills", ".claude/skills", ".agents/skills"],
+      rejects: [
+        "no-front-matter",
+        "invalid-yaml",
+        "unquoted-symbol",
+        "no-name",
+        "no-description",
+        "miscased-file",
+        "dot-folder",
+      ],
+      dotFoldersIn: [".claude/skills", ".agents/skills"],
     },
     instructions: join(folder, "AGENTS.md"),
   };

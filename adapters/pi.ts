@@ -25,7 +25,13 @@ const TOKEN = /\$([$!])|\$\{([A-Za-z_]\w*)\}|\$([A-Za-z_]\w*)|\$\{[^}]*\}|[^$]+|
 const TIDY_HOME_PATH = /^\$\{HOME\}((\/(?!\.\.?(\/|$))[^/]+)*)$/;
 
 function locate({ userHome, home = join(userHome, ".pi", "agent"), project }: Location): Layout {
-  if (project) return {};
+  // It loads the first of these that exists.
+  const [override, usual, claude] = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"]
+    .map((name) => join(project ?? home, name));
+  const instructionRules = [{ file: usual, maskedBy: [override] }, { file: claude, maskedBy: [override, usual] }].map((
+    rule,
+  ) => ({ ...rule, masksWhenEmpty: true }));
+  if (project) return { instructionRules };
   return {
     home,
     servers: {
@@ -35,13 +41,27 @@ function locate({ userHome, home = join(userHome, ".pi", "agent"), project }: Lo
       // Tool names are made from server names, with `-` as `_`.
       nameKey: (name) => name.replaceAll("-", "_"),
       settings: join(home, "settings.json"),
+      // Its own client obeys the first and pi-mcp-adapter the second; neither obeys both.
+      ignoredKeys: ["enabled", "disabled"],
     },
     skills: {
       dir: join(home, "skills"),
       alsoReads: [join(userHome, ".agents", "skills")],
-      hide: { files: [join(home, "settings.json")], format: "json", at: ["skills"], element: "!{name}" },
+      hide: {
+        files: [join(home, "settings.json")],
+        format: "json",
+        at: ["skills"],
+        // The pattern is matched against paths, though Pi calls a skill by the name in its front matter.
+        element: "!{name}",
+        byFolder: true,
+        alsoElements: ["-skills/{name}", "-skills/{name}/SKILL.md", "-{file}"],
+      },
+      projectDirs: [".pi/skills", ".agents/skills"],
+      rejects: ["no-front-matter", "invalid-yaml", "unquoted-colon", "unquoted-symbol", "no-description", "dot-folder"],
+      prefers: join(home, "skills"),
     },
-    instructions: join(home, "AGENTS.md"),
+    instructions: usual,
+    instructionRules,
   };
 }
 

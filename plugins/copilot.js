@@ -42,11 +42,27 @@ export default {
     if (project) return {};
     return {
       home,
-      servers: { files: [join(home, "mcp-config.json")], format: "jsonc", at: ["mcpServers"] },
+      servers: {
+        files: [join(home, "mcp-config.json")],
+        format: "jsonc",
+        at: ["mcpServers"],
+        ignoredKeys: ["enabled"],
+      },
       skills: {
         dir: join(home, "skills"),
         alsoReads: [join(userHome, ".agents", "skills")],
         hide: { files: [join(home, "settings.json")], format: "jsonc", at: ["disabledSkills"], element: "{name}" },
+        projectDirs: [".github/skills", ".agents/skills", ".claude/skills"],
+        rejects: [
+          "no-front-matter",
+          "invalid-yaml",
+          "unquoted-colon",
+          "unquoted-symbol",
+          "long-description",
+          "miscased-file",
+          "dot-folder",
+        ],
+        prefers: join(home, "skills"),
       },
       instructions: join(home, "copilot-instructions.md"),
     };

@@ -62,7 +62,13 @@ export default {
     return {
       // Antigravity makes `~/.gemini` too, so by default only the settings file shows that Gemini CLI is installed.
       home,
-      servers: { files: [join(folder, "settings.json")], format: "jsonc", at: ["mcpServers"], filtersEnv: true },
+      servers: {
+        files: [join(folder, "settings.json")],
+        format: "jsonc",
+        at: ["mcpServers"],
+        filtersEnv: true,
+        ignoredKeys: ["enabled", "disabled"],
+      },
       skills: {
         dir: join(folder, "skills"),
         alsoReads: [join(parent, ".agents", "skills")],
@@ -72,6 +78,9 @@ export default {
           at: ["skills", "disabled"],
           element: "{name}",
         },
+        projectDirs: [".gemini/skills", ".agents/skills"],
+        rejects: ["no-front-matter", "no-name", "no-description", "miscased-file", "nested", "dot-folder"],
+        prefers: join(parent, ".agents", "skills"),
       },
       instructions: join(folder, "GEMINI.md"),
     };

@@ -22,17 +22,27 @@ export function readSkillDocument(text: string): SkillDocument {
 
   let fields = parseFields(match[1]);
   if (!fields) {
-    // The commonest slip, which some agents forgive.
-    fields = parseFields(
-      match[1].replace(/^([\w-]+): +([^"'|>\n].*: .*)$/gm, (_, k, v) => `${k}: ${JSON.stringify(v)}`),
-    );
-    flaws.push(fields ? "unquoted-colon" : "invalid-yaml");
+    const { yaml, slips } = withQuotes(match[1]);
+    fields = parseFields(yaml);
+    flaws.push(...fields ? slips : ["invalid-yaml" as const]);
   }
   if (!fields) return { fields: {}, body, flaws };
   if (!fields.name) flaws.push("no-name");
   if (!fields.description) flaws.push("no-description");
   else if (String(fields.description).length > LONGEST_DESCRIPTION) flaws.push("long-description");
   return { fields, body, flaws };
+}
+
+/** Quotes the values that need it. These are the commonest slips, and some agents forgive them. */
+function withQuotes(source: string): { yaml: string; slips: Set<SkillFlaw> } {
+  const slips = new Set<SkillFlaw>();
+  const yaml = source.replace(/^( *[\w-]+): +([^"'|>\s].*)$/gm, (line, key, value) => {
+    const slip = value.includes(": ") ? "unquoted-colon" : /^[[{@`]./.test(value) && "unquoted-symbol";
+    if (!slip || parseFields(line)) return line;
+    slips.add(slip);
+    return `${key}: ${JSON.stringify(value)}`;
+  });
+  return { yaml, slips };
 }
 
 function parseFields(yaml: string): JsonObject | undefined {

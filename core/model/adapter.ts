@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "./json.ts";
 import type { Server } from "./server.ts";
+import type { SkillFlaw } from "./skill_flaws.ts";
 
 /** One server as an agent's config holds it. */
 export type Entry = JsonObject;
@@ -64,7 +65,23 @@ export interface Layout {
   servers?: ServersLayout;
   skills?: SkillsLayout;
   instructions?: string;
+  instructionRules?: InstructionRule[];
   memory?: MemoryLayout;
+}
+
+/** What keeps the agent from loading all of one instructions file. */
+export interface InstructionRule {
+  file: string;
+  /** When one of these exists, the agent loads it instead. */
+  maskedBy?: string[];
+  /** Even an empty file masks it. */
+  masksWhenEmpty?: boolean;
+  /** A file that masks it can bring it back by naming it as `@PATH`. */
+  imports?: boolean;
+  /** The agent cuts the text here. */
+  maxBytes?: number;
+  /** The key path, in the user's servers file, of a setting that replaces `maxBytes`. */
+  maxBytesAt?: string[];
 }
 
 export interface ServersLayout {
@@ -91,6 +108,12 @@ export interface ServersLayout {
   nameKey?(name: string): string;
   /** A JSON file whose content decides how entries are written. */
   settings?: string;
+  /** The key path of an object that has, under a project's path and then `at`, the user's servers for that project. */
+  projectsAt?: string[];
+  /** Keys of an entry that work in other agents, and do nothing in this one. */
+  ignoredKeys?: string[];
+  /** Where people put servers that the agent never looks for: a key path in `file`, or else in its own files. */
+  ignoredPlaces?: { file?: string; at: string[] }[];
 }
 
 export interface SkillsLayout {
@@ -100,6 +123,18 @@ export interface SkillsLayout {
   /** The agent ignores linked folders. */
   copy?: boolean;
   hide?: SkillSwitch;
+  /** The folders in which it finds a project's skills, relative to the project. */
+  projectDirs?: string[];
+  /** What makes it skip a skill. */
+  rejects?: SkillFlaw[];
+  /** Exceptions to `dot-folder`: the skills folders whose paths end like one of these. */
+  dotFoldersIn?: string[];
+  /** It knows a skill by its folder, not by the name in its front matter. */
+  byFolder?: boolean;
+  /** Of two skills with one name, it offers both. */
+  offersBoth?: boolean;
+  /** Of two skills with one name, it offers the one in this folder. */
+  prefers?: string;
 }
 
 /**
@@ -107,8 +142,10 @@ export interface SkillsLayout {
  * `element` with `{name}` in its strings filled in.
  */
 export type SkillSwitch = Pick<ServersLayout, "files" | "format" | "at"> & {
-  /** The agent knows a skill by its folder, not by the name in its front matter. */
+  /** The switch takes the skill's folder, not the name in its front matter. */
   byFolder?: boolean;
+  /** Other elements that hide a skill, which agb only reads. In them, `{file}` is the path of its SKILL.md. */
+  alsoElements?: Json[];
 } & ({ value: Json } | { element: Json });
 
 /** Memory lives in `projectsDir/PROJECT/folder`, and `index` there lists the other files. */

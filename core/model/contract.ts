@@ -1,9 +1,10 @@
 // What an adapter and its results must look like. Each check gives the fault as a sentence that quotes no value.
 
-import type { Adapter, Format, Layout, Location, Unsupported } from "./adapter.ts";
+import type { Adapter, Format, InstructionRule, Layout, Location, Unsupported } from "./adapter.ts";
 import { isObject, sameValue } from "./json.ts";
 import { API_VERSION } from "./plugin.ts";
 import type { Server } from "./server.ts";
+import { SKILL_FLAWS } from "./skill_flaws.ts";
 
 const FORMATS: readonly Format[] = ["json", "jsonc", "jsonc-template", "toml"];
 
@@ -33,11 +34,14 @@ export function checkShape(adapter: Adapter): string[] {
 
 export function checkLayout(layout: Layout, { project }: Location): string | undefined {
   if (!isObject(layout as unknown)) return "it must give an object";
-  const { home, servers, skills, instructions, memory, ...rest } = layout;
-  const isKeyPath = (value: unknown): boolean => isListOf(value, isFilled);
+  const { home, servers, skills, instructions, instructionRules = [], memory, ...rest } = layout;
+  const [badRule] = checkRules(layout);
+  if (badRule) return badRule;
   const paths = [
-    [home, instructions, servers?.settings, skills?.dir, memory?.projectsDir],
+    [home, instructions, servers?.settings, skills?.dir, skills?.prefers, memory?.projectsDir],
     [servers?.files, servers?.alsoReads, skills?.alsoReads, skills?.hide?.files].flat(),
+    instructionRules.flatMap(({ file, maskedBy = [] }) => [file, ...maskedBy]),
+    servers?.ignoredPlaces?.map(({ file }) => file),
   ].flat().filter((path) => path !== undefined).map((path) => isFilled(path) ? path.replaceAll("\\", "/") : "");
   const isInProject = (path: string): boolean =>
     `${path}/`.startsWith(`${project?.replaceAll("\\", "/")}/`) && !`${path}/`.includes("/../");
@@ -59,6 +63,31 @@ export function checkLayout(layout: Layout, { project }: Location): string | und
     "every path must be absolute": paths.every((path) => /^([A-Za-z]:)?\//.test(path)),
     "every path must be inside the project": !project || paths.every(isInProject),
   })[0];
+}
+
+/** The fields that say what an agent ignores. */
+function checkRules({ servers, skills, instructionRules }: Layout): string[] {
+  const eachOf = (list: unknown, isItem: (item: unknown) => boolean): boolean =>
+    list === undefined || isListOf(list, isItem);
+  const isFlaw = (flaw: unknown): boolean => isFilled(flaw) && Object.hasOwn(SKILL_FLAWS, flaw);
+  const isRelative = (path: unknown): boolean => isFilled(path) && !/^([A-Za-z]:|[\\/])|\.\./.test(path);
+  const isPlace = (place: unknown): boolean => isObject(place) && isKeyPath(place.at);
+  function isRule(rule: unknown): boolean {
+    const { file, maskedBy, maxBytes = 1, maxBytesAt } = (rule ?? {}) as InstructionRule;
+    return isFilled(file) && eachOf(maskedBy, isFilled) && Number.isInteger(maxBytes) && maxBytes > 0 &&
+      optional(maxBytesAt, isKeyPath);
+  }
+  return broken({
+    [`skills.rejects may list only ${Object.keys(SKILL_FLAWS).join(", ")}`]: eachOf(skills?.rejects, isFlaw),
+    "skills.projectDirs must list paths relative to a project": eachOf(skills?.projectDirs, isRelative),
+    "skills.dotFoldersIn must list the ends of paths": eachOf(skills?.dotFoldersIn, isRelative),
+    "skills.hide.alsoElements must be a list of JSON values": eachOf(skills?.hide?.alsoElements, isStorable),
+    "servers.projectsAt must be a list of keys": optional(servers?.projectsAt, isKeyPath),
+    "servers.ignoredKeys must be a list of keys": eachOf(servers?.ignoredKeys, isFilled),
+    "each of servers.ignoredPlaces needs the list at": eachOf(servers?.ignoredPlaces, isPlace),
+    "each of instructionRules needs a file; maskedBy and maxBytesAt are lists, and maxBytes is a positive integer":
+      eachOf(instructionRules, isRule),
+  });
 }
 
 export function checkEncoded(encoded: ReturnType<Adapter["encode"]>, ownedKeys: readonly string[]): string | undefined {
@@ -113,6 +142,10 @@ function isServer(server: Server): boolean {
 function isStorable(value: unknown): boolean {
   if (Array.isArray(value) || isObject(value)) return Object.values(value).every(isStorable);
   return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+}
+
+function isKeyPath(value: unknown): boolean {
+  return isListOf(value, isFilled);
 }
 
 function isFunction(value: unknown): boolean {

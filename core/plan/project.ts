@@ -6,6 +6,7 @@ import { isPending } from "../model/plan.ts";
 import { Failure, type Problem } from "../model/problem.ts";
 import { trustedProjects, trustsEntry } from "../store/trust.ts";
 import { type Board, type Context, warn } from "./board.ts";
+import { warnOfCutInstructions } from "./instruction_rules.ts";
 import type { ServerBoard } from "./servers/board.ts";
 import type { SkillBoard } from "./skills/board.ts";
 import { shellWord } from "./ways_out.ts";
@@ -55,4 +56,5 @@ export function finishProject(context: Context): void {
   if (plan.changes.some((change) => change.kind === "mcp" && isPending(change) && change.status !== "remove")) {
     warn(context, "Codex and Claude Code still ask whether you trust this project. agb does not answer for you.");
   }
+  warnOfCutInstructions(context);
 }
