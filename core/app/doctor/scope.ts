@@ -1,0 +1,101 @@
+// Which agents, and which project, a check-up is about.
+
+import { realPath } from "../../host/files.ts";
+import type { Plan } from "../../model/plan.ts";
+import { type Context, isSelected } from "../../plan/board.ts";
+import { planSync } from "../../plan/make_plan.ts";
+import { shellWord } from "../../plan/ways_out.ts";
+import { loadManifest, type Manifest, parseManifest, requireManifest } from "../../sources/manifest.ts";
+import { profilesOf } from "../../sources/profile.ts";
+import { findProject } from "../../sources/project.ts";
+import { trustedProjects } from "../../store/trust.ts";
+import { listAdapters } from "../plugins.ts";
+import { type Scope, type Session, withProfile } from "../session.ts";
+import { sync } from "../sync.ts";
+import { type Finding, finding, type Subject } from "./finding.ts";
+import { workingTreeOf } from "./git.ts";
+
+export interface Opened {
+  subject: Subject;
+  /** Missing when the manifest's profiles play no part. */
+  profile?: string;
+  /** Each with the flags that select it on the command line. */
+  plans: [Plan, flags: string][];
+  /** What is wrong with the targets themselves. */
+  notes: Finding[];
+}
+
+export async function openScope(session: Session, scope: Scope): Promise<Opened> {
+  const { workspace } = session;
+  const project = projectIn(session, scope);
+  const { manifest, isOwn } = await manifestFor(session, scope);
+  let context!: Context;
+  let notes: Finding[] = [];
+  const options = { command: "doctor", dryRun: true, manifest, profile: scope.profile, targets: scope.targets };
+  const { plan, interrupted } = await withProfile(session, options, async (opened) => {
+    context = opened;
+    notes = notesOn(context, isOwn);
+    if (isOwn) await planSync(context);
+  });
+  if (interrupted) {
+    const remedy = "The next sync finishes it or takes it back: agb sync";
+    notes.push(
+      finding("warn", [], { code: "interrupted", where: workspace.backups, message: "a sync was cut short", remedy }),
+    );
+  }
+  const { profile } = context;
+  const targets = profile.targets.filter(({ name }) => isSelected(context, name));
+  const subject = { workspace, targets, project, profile: isOwn || !scope.project ? profile : undefined };
+  const plans: Opened["plans"] = [[
+    plan,
+    Object.keys(profilesOf(manifest)).length > 1 ? ` --profile ${shellWord(profile.name)}` : "",
+  ]];
+  if (project && (scope.project || trustedProjects(workspace).has(project))) {
+    plans.push([await planProject(session, subject), ` --project ${shellWord(project)}`]);
+  }
+  return { subject, plans, notes, profile: isOwn ? profile.name : undefined };
+}
+
+function notesOn(context: Context, isOwn: boolean): Finding[] {
+  const { profile, plan } = context;
+  const broken = profile.broken.filter(({ name }) => isSelected(context, name));
+  // Until something is planned, the only warnings are of homes that no account has.
+  const strays = plan.warnings.map((warning) => {
+    const [message, remedy] = warning.split(/\. (?=Add it)/);
+    return finding("warn", [], { code: "stray-home", where: profile.manifest.path, message, remedy });
+  });
+  return [...broken.map(({ name, problem }) => finding("fail", [name], problem)), ...isOwn ? strays : []];
+}
+
+/** A project's targets have their agents' default names, whichever accounts are looked at. */
+async function planProject(session: Session, { project, targets }: Subject): Promise<Plan> {
+  const { plan } = await sync(session, { project, dryRun: true });
+  const wanted = new Set(targets.map(({ adapter }) => adapter.target ?? adapter.id));
+  return { ...plan, changes: plan.changes.filter(({ target }) => wanted.has(target)) };
+}
+
+/** The named project, else the repository around the current folder, else that folder. The home is none. */
+function projectIn({ workspace: { environment } }: Session, { project }: Scope): string | undefined {
+  if (project) return findProject(environment, project);
+  const cwd = realPath(environment.cwd);
+  return [workingTreeOf(cwd), cwd].find((folder) => folder && folder !== environment.home);
+}
+
+/** The manifest, with a profile of the installed agents if it has none or only a project is asked about. */
+async function manifestFor(session: Session, scope: Scope): Promise<{ manifest: Manifest; isOwn: boolean }> {
+  const { manifest: path } = session.workspace;
+  const onDisk = loadManifest(path);
+  const hasProfile = onDisk !== undefined && Object.keys(profilesOf(onDisk)).length > 0;
+  if (scope.profile || (hasProfile && !scope.project)) {
+    return { manifest: onDisk ?? requireManifest(path), isOwn: true };
+  }
+
+  const installed = (await listAdapters(session)).flatMap(({ installed, target }) => installed ? target! : []);
+  const known = [...installed, ...Object.keys(onDisk?.data.accounts ?? {})];
+  const builtIn = session.adapters.map(({ id, target }) => target ?? id);
+  // A project may be checked on a machine that has no agent, as in CI.
+  const asked = builtIn.filter((name) => scope.targets?.includes(name) || (known.length === 0 && scope.project));
+  const targets = [...new Set([...known, ...asked])];
+  const setup = { version: 1, ...onDisk?.raw.setup as object, profiles: { installed: { targets } } };
+  return { manifest: parseManifest(path, JSON.stringify({ ...onDisk?.raw, setup })), isOwn: false };
+}
