@@ -94,7 +94,8 @@ Deno.test("nothing outside a skill is listed or read", () => {
   for (const [name, target] of Object.entries(links)) home.link(`${PROJECT}/a/${name}`, target);
   home.link(`${PROJECT}/a/docs/up`, "..");
   home.link(`${PROJECT}/thief/SKILL.md`, home.path("private/key"));
-  const { list, read, activate } = skillsIn(home);
+  const { catalogue, list, read, activate } = skillsIn(home);
+  assert(!catalogue.watched.includes(home.path("private/key")));
   assertEquals(column(list(), "related_files"), { a: ["inner", "docs/in.md"], ab: ["x"] });
   assertMatch(list().warnings.join(), /thief.SKILL\.md: it links to a place outside/);
   assertEquals(read("a", "inner").content, "In");

@@ -4,7 +4,7 @@ import { child, isInside, listFolder, lstatOf, realPath, statOf } from "../../ho
 import type { BridgeConfig } from "../../model/bridge.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { attempt, Failure } from "../../model/problem.ts";
-import { ENTRY_FILE, type SkillFolder, type SourceName } from "./files.ts";
+import { ENTRY_FILE, locate, type SkillFolder, type SourceName } from "./files.ts";
 import { describe, readEntry, type Skill } from "./skill.ts";
 
 export type Source = { source: SourceName; path: string };
@@ -70,11 +70,11 @@ function addFolder(catalogue: Catalogue, source: SourceName, sourcePath: string)
 function addSkill(catalogue: Catalogue, found: SkillFolder): void {
   const { name, folder, sourcePath } = found;
   if (catalogue.skills.has(name)) return;
-  const entry = realPath(child(folder, ENTRY_FILE));
-  if (!isInside(sourcePath, entry) && !isInside(realPath(sourcePath), entry)) catalogue.watched.push(entry);
   const failure = attempt(() => {
     // A link to a file, such as a README, is no more a skill than the file is.
     if (lstatOf(folder)?.isSymlink && statOf(folder)?.isFile) return;
+    const entry = locate(found, ENTRY_FILE);
+    if (!isInside(sourcePath, entry)) catalogue.watched.push(entry);
     catalogue.skills.set(name, { ...found, description: describe(name, readEntry(found)) });
   });
   if (failure) warn(catalogue, failure);
