@@ -3,6 +3,7 @@
 
 import { join } from "@std/path";
 import { bundle } from "../bundle.ts";
+import { bridgeSuite } from "./bridge.ts";
 import { describeMachine, makeScratchFolder } from "./machine.ts";
 import { formatReport, type Suite } from "./suite.ts";
 import { runSuite } from "./suites/run.ts";
@@ -12,6 +13,7 @@ const SUITES: Record<string, Suite> = {
   "sync-small": syncSuite("small"),
   "sync-large": syncSuite("large"),
   "run": runSuite,
+  "bridge": bridgeSuite,
 };
 
 /** An argument picks every suite whose name starts with it. */
