@@ -8,7 +8,8 @@ import { reconcile } from "../plan/reconcile.ts";
 import { serverBoard } from "../plan/servers/board.ts";
 import { noSharedFolder, type ServerLibrary } from "../plan/servers/library.ts";
 import { PRESETS } from "../sources/presets.ts";
-import { fingerprints, trustedProjects, trustSteps } from "../store/trust.ts";
+import { trustedProjects, trustSteps } from "../store/trust.ts";
+import { fingerprints } from "../store/trust_prints.ts";
 import { type Session, withProfile } from "./session.ts";
 import type { Outcome } from "./transact.ts";
 

@@ -4,7 +4,8 @@ import type { JsonObject } from "../model/json.ts";
 import { describeServer } from "../plan/servers/describe.ts";
 import { skillLibrary } from "../plan/skills/library.ts";
 import { loadServerList } from "../sources/server_list.ts";
-import { fingerprints, type Trust, trustedProjects, trustsEntry, trustSteps } from "../store/trust.ts";
+import { type Trust, trustedProjects, trustSteps } from "../store/trust.ts";
+import { fingerprints, trustsEntry } from "../store/trust_prints.ts";
 import { openProject, type Session } from "./session.ts";
 import { type Outcome, transact } from "./transact.ts";
 

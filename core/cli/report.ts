@@ -61,7 +61,12 @@ export function report(invocation: Invocation, outcome: Outcome, done?: string):
       ...targetLines(style, rows, applied, invocation.flags.diff ? plan.previews : undefined),
     ]);
     if (lines.length > 0) invocation.terminal.out(`${lines.join("\n")}\n`);
-    printWarnings(invocation, plan.warnings);
+    // A warning that only repeats the reason of a row is for those who read no rows.
+    const reasons = new Set(plan.changes.filter(({ status }) => !FOLDED.includes(status)).map(({ reason }) => reason));
+    printWarnings(
+      invocation,
+      plan.warnings.filter((warning) => !reasons.has(warning.replace(/^.*?" is [a-z ]+: /, ""))),
+    );
     printProblems(invocation, plan.problems);
     invocation.terminal.out(applied && done && !isBlocked(plan) ? style.clean(done) : summary(invocation, outcome));
   }

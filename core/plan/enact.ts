@@ -52,7 +52,9 @@ export function enact<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): v
     context.plan.changes.push(change);
     if (change.status === "unchanged" || change.status === "shared" || verdict.decision === "blocked") continue;
     context.plan.previews.set(change, () => place.preview(name, status === "pull" ? slot.before : verdict.value));
-    if (status === "held" || verdict.unsupported) warn(context, `${target}: "${name}" is left out: ${reason}`);
+    if (status === "held" || verdict.unsupported) {
+      warn(context, `${target}: "${name}" is ${status === "held" ? "held" : "left out"}: ${reason}`);
+    }
   }
   if (verdict.decision === "not-ours" && !verdict.unsupported && item) {
     warn(context, `${targets[0]}: "${name}" is switched off, but agb did not put it there, so it stays.`);

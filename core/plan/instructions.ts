@@ -109,10 +109,11 @@ function instructionsPlace({ profile }: Context, { key, targets, model, path }: 
   };
 }
 
-export function instructionsBoard(context: Context): Board<Prose> {
+/** Without `looksEverywhere`, only the files that agb already owns are read. */
+export function instructionsBoard(context: Context, looksEverywhere = true): Board<Prose> {
   const { workspace, profile } = context;
   const sites = sitesOf(context, ({ layout }) => {
-    const path = profile.sources && layout.instructions && realPath(layout.instructions);
+    const path = looksEverywhere && layout.instructions && realPath(layout.instructions);
     return path ? [{ key: toPortable(workspace, path), path }] : [];
   });
   const onLoser = (path: string): void => warn(context, `Another version of the instructions is kept as ${path}`);

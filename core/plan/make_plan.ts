@@ -17,7 +17,7 @@ export async function planSync(context: Context): Promise<ServerLibrary> {
   const [servers, skills, instructions] = [
     serverBoard(context),
     skillBoard(context, !!profile.shared),
-    instructionsBoard(context),
+    instructionsBoard(context, !!profile.shared),
   ];
   reconcile(servers, context);
   reconcile(skills, context);

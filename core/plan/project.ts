@@ -4,7 +4,8 @@
 import { isInside, realPath } from "../host/files.ts";
 import { isPending } from "../model/plan.ts";
 import { Failure, type Problem } from "../model/problem.ts";
-import { trustedProjects, trustsEntry } from "../store/trust.ts";
+import { trustedProjects } from "../store/trust.ts";
+import { trustsEntry } from "../store/trust_prints.ts";
 import { type Board, type Context, warn } from "./board.ts";
 import { warnOfCutInstructions } from "./instruction_rules.ts";
 import type { ServerBoard } from "./servers/board.ts";

@@ -1,7 +1,6 @@
 import { join } from "@std/path";
-import { sha256 } from "../formats/sha256.ts";
 import { filePrint, printAt } from "../host/tree.ts";
-import { canonical, type JsonObject, mapValues, sameValue, valueAt } from "../model/json.ts";
+import { sameValue } from "../model/json.ts";
 import type { Step } from "../model/plan.ts";
 import { readStored } from "./stored_json.ts";
 import { fromPortable, toPortable, type Workspace } from "./workspace.ts";
@@ -28,14 +27,6 @@ function load(workspace: Workspace): TrustFile {
 
 export function trustedProjects(workspace: Workspace): Map<string, Trust> {
   return new Map(Object.entries(load(workspace).projects).map(([key, trust]) => [fromPortable(workspace, key), trust]));
-}
-
-export function trustsEntry(trust: Trust | undefined, name: string, entry: JsonObject): boolean {
-  return valueAt(trust?.servers, [name]) === sha256(canonical(entry));
-}
-
-export function fingerprints(entries: Record<string, JsonObject>): Record<string, string> {
-  return mapValues(entries, (entry) => sha256(canonical(entry)));
 }
 
 /** The step that stores a project's trust, or takes it away. */

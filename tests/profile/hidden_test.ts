@@ -36,12 +36,12 @@ Deno.test("hiding sets each agent's own switch, and showing again gives back the
     "a": "deny",
     "titled": "deny",
   });
-  assertEquals(home.json(".pi/agent/settings.json").skills, ["~/more", "!a", "!titled"]);
+  assertEquals(home.json(".pi/agent/settings.json").skills, ["~/more", "!a", "!b"]);
   assert(home.exists(".agents/skills/a/SKILL.md"));
 
   home.write("b/SKILL.md", skillText("renamed"));
   await home.sync();
-  assertEquals(home.json(".pi/agent/settings.json").skills, ["~/more", "!a", "!renamed"]);
+  assertEquals(Object.keys(home.json(".config/opencode/opencode.json").permission.skill), ["*", "a", "renamed"]);
   hide(home, []);
   assertEquals((await home.sync()).status["cx a"], "update");
   for (const [path, text] of Object.entries(SETTINGS)) assertEquals(home.read(path), text);

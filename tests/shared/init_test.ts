@@ -93,6 +93,7 @@ Deno.test("init on an empty home makes a folder to start from, and keeps an exis
 Deno.test("list shows unmanaged items, and needs no manifest", async () => {
   using home = threeAgents();
   assertMatch((await home.writesNothing(0, "list")).out, /mcp +both +unmanaged +unmanaged +-\n/);
+  assertEquals((await home.run("list")).status["oc AGENTS.md"], "unmanaged");
   await home.ok("init", "--yes");
   await home.sync();
   const { status } = await home.run("list");
