@@ -22,6 +22,7 @@ export async function openScratch({ kit, dir, environment }: Workspace): Promise
   const scratch = {
     newPath: () => join(folder, "work", String(++count)),
     [Symbol.dispose](): void {
+      attempt(() => sweepBeside(folder));
       lock.close();
       attempt(() => remove(folder));
     },
@@ -32,7 +33,6 @@ export async function openScratch({ kit, dir, environment }: Workspace): Promise
     scratch[Symbol.dispose]();
     throw failure;
   }
-  attempt(() => sweepBeside(folder));
   return scratch;
 }
 
