@@ -10,7 +10,7 @@ import { link } from "./bundle/link.ts";
 const ROOT = fromFileUrl(new URL("..", import.meta.url));
 
 /** The chunks to have ready at start, which are named after their modules. What they import statically comes along. */
-const EAGER = /^(main|(sync|run|transaction|front_matter)-\w+)\.js$/;
+const EAGER = /^(main|(sync|run|transaction)-\w+)\.js$/;
 
 /** Writes the bundle to `output`, and gives that path. `entry` is a `main.ts` with a `deno.json` beside or above it. */
 export async function bundle(

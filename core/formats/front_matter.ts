@@ -29,8 +29,15 @@ export function readSkillDocument(text: string): SkillDocument {
   if (!fields) return { fields: {}, body, flaws };
   if (!fields.name) flaws.push("no-name");
   if (!fields.description) flaws.push("no-description");
-  else if (String(fields.description).length > LONGEST_DESCRIPTION) flaws.push("long-description");
+  else if (typeof fields.description === "string" && fields.description.length > LONGEST_DESCRIPTION) {
+    flaws.push("long-description");
+  }
   return { fields, body, flaws };
+}
+
+/** Only a scalar counts: through aliases, a small file can stand for a huge list. */
+export function nameIn({ name }: JsonObject): string | undefined {
+  return name && typeof name !== "object" ? String(name) : undefined;
 }
 
 /** Quotes the values that need it. These are the commonest slips, and some agents forgive them. */

@@ -1,4 +1,5 @@
 import { readConfig } from "../formats/read.ts";
+import type { Format } from "../model/adapter.ts";
 import type { JsonObject } from "../model/json.ts";
 import type { ConfigFile } from "../model/plan.ts";
 import { Stale } from "../model/problem.ts";
@@ -24,13 +25,24 @@ export function loadConfig({ path, format, lock }: ConfigFile): LoadedConfig {
       // An agent that locks its config writes it all the time, and never leaves it empty on purpose.
       if (text !== "" || !mayBeMidWrite(lock ? RECENT_MS / PAUSE_MS : ATTEMPTS)) {
         if (text === "" && changedAt(path) !== firstChange) throw new Stale(path);
-        return { text, value: readConfig(text ?? "", format, path) };
+        return parse(path, format, text);
       }
     } catch (error) {
       if (!mayBeMidWrite()) throw error;
     }
     pause(PAUSE_MS);
   }
+}
+
+/** A transaction reads each file again, and mostly finds the very text that its plan has parsed. */
+const parsed = new Map<string, WeakRef<LoadedConfig>>();
+
+function parse(path: string, format: Format, text: string | undefined): LoadedConfig {
+  const known = parsed.get(`${format} ${path}`)?.deref();
+  if (known && known.text === text) return known;
+  const config = { text, value: readConfig(text ?? "", format, path) };
+  parsed.set(`${format} ${path}`, new WeakRef(config));
+  return config;
 }
 
 function changedAt(path: string): number {

@@ -7,6 +7,7 @@ import type { ServerLibrary } from "./servers/library.ts";
 import { reconcile } from "./reconcile.ts";
 import { serverBoard } from "./servers/board.ts";
 import { skillBoard } from "./skills/board.ts";
+import { isPlainSkill } from "./skills/plain_skill.ts";
 
 /** Plans a sync of the whole profile into `context.plan`, and returns its servers. */
 export async function planSync(context: Context): Promise<ServerLibrary> {
@@ -46,11 +47,13 @@ export async function planSync(context: Context): Promise<ServerLibrary> {
     }
   }
 
-  const arriving = plan.changes.filter((change) =>
-    change.kind === "skill" && isPending(change) && change.status !== "remove"
-  );
-  if (arriving.length > 0) {
-    (await import("./skills/front_matter.ts")).warnOfFrontMatter(context, skills.library, arriving);
+  const arriving = plan.changes.filter((row) => row.kind === "skill" && isPending(row) && row.status !== "remove");
+  const doubtful = [...Map.groupBy(arriving, ({ name, target }) => {
+    const skill = skills.library.forTarget(name, target, skills.library.items.get(name)?.value);
+    return typeof skill === "object" ? skill.from : undefined;
+  })].flatMap(([folder, rows]) => folder && !isPlainSkill(folder) ? rows : []);
+  if (doubtful.length > 0) {
+    (await import("./skills/front_matter.ts")).warnOfFrontMatter(context, skills.library, doubtful);
   }
   return servers.library;
 }

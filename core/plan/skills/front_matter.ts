@@ -1,4 +1,4 @@
-import { readSkillDocument } from "../../formats/front_matter.ts";
+import { nameIn, readSkillDocument } from "../../formats/front_matter.ts";
 import { child, lstatOf, readText } from "../../host/files.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { SKILL_FLAWS, type SkillFlaw } from "../../model/skill_flaws.ts";
@@ -18,7 +18,7 @@ export function inspectSkill(file: string): Inspection | Failure {
     const text = readText(file) ?? "";
     const { fields, flaws } = readSkillDocument(text);
     if (lstatOf(file)?.isSymlink) flaws.push("linked-file");
-    return { text, name: fields.name ? String(fields.name) : undefined, flaws };
+    return { text, name: nameIn(fields), flaws };
   });
 }
 

@@ -1,6 +1,6 @@
 // Hiding a skill from one account with the agent's own switch, which works where the skills folder is shared.
 
-import { readSkillDocument } from "../../formats/front_matter.ts";
+import { nameIn, readSkillDocument } from "../../formats/front_matter.ts";
 import { hash } from "../../formats/hash.ts";
 import { loadConfig } from "../../host/config_file.ts";
 import { child, readText, realPath, refuseDangling, refuseReadOnly } from "../../host/files.ts";
@@ -32,7 +32,7 @@ export function planHidden(context: Context, skills: SkillLibrary, force?: strin
       const skill = skills.forTarget(name, target, skills.items.get(name)?.value);
       const byFolder = profile.targets.find((one) => one.name === target)?.layout.skills?.hide?.byFolder;
       const text = typeof skill === "object" && !byFolder ? readText(child(skill.from, "SKILL.md")) : undefined;
-      return String(readSkillDocument(text ?? "").fields.name || name);
+      return nameIn(readSkillDocument(text ?? "").fields) ?? name;
     },
     store: () => ({ steps: [] }),
     setAside: () => [],
