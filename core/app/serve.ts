@@ -46,10 +46,17 @@ export async function serve(session: Session, options: ServeOptions): Promise<vo
   const dryRun = isDryRunForced(workspace);
   const context = { workspace, audience, redactor: redactorFor(environment), log, profile, target, dryRun };
 
+  // A fault while serving one call must not end the others, nor print a secret in a stack trace.
+  const onFault = (event: Event, error: unknown): void => {
+    event.preventDefault();
+    log(context.redactor.text(`This is a fault in agb: ${error instanceof Error ? error.stack : Deno.inspect(error)}`));
+  };
   const service = server === undefined
     ? await openGateway(session, context, { ...options, signal })
     : await openProxy(session, context, server);
   const front: Front = { service, audience, parking: new Map() };
+  addEventListener("unhandledrejection", (event) => onFault(event, event.reason), { signal: ending.signal });
+  addEventListener("error", (event) => onFault(event, event.error), { signal: ending.signal });
   try {
     if (http) http.onListening(serveHttp(front, { ...http, signal }));
     await Promise.race([aborted, ...http ? [] : [serveStdio(front)]]);

@@ -84,7 +84,9 @@ Deno.test("mistakes in a call are explained, and the gateway goes on", async () 
     const { isError, content } = await client.call("call_agent_mcp_tool", args);
     assertEquals([isError, content[0].text], [true, expected]);
   }
-  assertEquals((await client.send("tools/call", { name: "nope" })).error.code, -32602);
+  for (const name of ["nope", undefined, { toString: 1 }]) {
+    assertEquals((await client.send("tools/call", { name })).error.code, -32602);
+  }
   for (const line of ["{oops", "[]", "null", '{"jsonrpc":"2.0","id":{},"method":"ping"}']) {
     client.bridge.writeLine(line);
   }

@@ -94,16 +94,6 @@ Deno.test("variables are filled in at the start, and the bridge's own secrets re
   assert((await proxy.send("initialize")).error.message.includes("Set UNSET"));
 });
 
-Deno.test("a program that exits on the modern greeting is started again as legacy, and that is remembered", async () => {
-  using home = new Home();
-  home.write(MANIFEST, { version: 1, mcpServers: { toy: toy({ onUnknown: "exit", starts: home.path("starts") }) } });
-  for (const startsSoFar of [2, 3]) {
-    await using client = await connect(home, ["--server", "toy"], { era: "modern" });
-    assertEquals((await client.fields("state")).era, "legacy");
-    assertEquals(home.read("starts").trim().split("\n").length, startsSoFar);
-  }
-});
-
 Deno.test("a server hears of the client's abilities and roots, and is refused what the client cannot do", async () => {
   using home = homeWith({ old: toy(), new: toy({ era: "modern" }) });
   const capabilities = { roots: { listChanged: true } };

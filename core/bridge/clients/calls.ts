@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../model/json.ts";
+import type { IdTable } from "../protocol/id_table.ts";
 import { type Id, type Message, objectOf, type Outcome, replyTo } from "../protocol/messages.ts";
 import { LOG, PROGRESS, severityOf } from "../protocol/revisions.ts";
 import type { Call, Client, Withdraw } from "../protocol/service.ts";
@@ -19,7 +20,7 @@ export interface Arrival {
   client: Client;
   outlet: Outlet;
   /** The open calls of its client, by request id. */
-  open: Map<Id, ClientCall>;
+  open: IdTable<ClientCall>;
 }
 
 /** Whether a client wants a log message. A modern one has to ask for any. */
@@ -75,7 +76,7 @@ export abstract class ClientCall implements Call {
   private detach(): Arrival | undefined {
     const { arrival } = this;
     this.arrival = undefined;
-    if (arrival?.open.get(arrival.id) === this) arrival.open.delete(arrival.id);
+    if (arrival?.open.get(arrival.id) === this) arrival.open.take(arrival.id);
     return arrival;
   }
 }

@@ -1,6 +1,7 @@
 // Streamable HTTP on loopback: sessions for legacy clients, and single requests for modern ones.
 
 import { listenOnLoopback } from "../../host/loopback.ts";
+import { IdTable } from "../protocol/id_table.ts";
 import { CODE, type Id, type Message, parseMessage } from "../protocol/messages.ts";
 import { LEGACY_VERSIONS } from "../protocol/revisions.ts";
 import type { ClientCall } from "./calls.ts";
@@ -20,21 +21,21 @@ const MODERN_STATUS = new Map<number | undefined, number>([[CODE.noMethod, 404],
 
 /** `stream` is the client's GET, which takes the messages that belong to no request. */
 type Seat = { session: ClientSession; stream?: Exchange };
-type Host = { front: Front; seats: Map<string, Seat>; unfinished: Set<Exchange> };
+type Host = { front: Front; seats: Map<string, Seat>; unfinished: IdTable<Exchange> };
 
 /** Listens until `signal` aborts, and gives the address. Without a token, every local program is let in. */
 export function serveHttp(front: Front, options: { port: number; token?: string; signal: AbortSignal }): string {
   const { port, token, signal } = options;
-  const host: Host = { front, seats: new Map(), unfinished: new Set() };
+  const host: Host = { front, seats: new Map(), unfinished: new IdTable() };
   const server = listenOnLoopback(
     port,
     (request) => refuseStranger(request.headers, token) ?? route(host, request),
     () => refusal(400, "The request could not be read"),
   );
-  const ticker = setInterval(() => host.unfinished.forEach((exchange) => exchange.tick()), 1000);
+  const ticker = setInterval(() => host.unfinished.values().forEach((exchange) => exchange.tick()), 1000);
   signal.addEventListener("abort", () => {
     clearInterval(ticker);
-    for (const exchange of host.unfinished) exchange.abandon();
+    for (const exchange of host.unfinished.values()) exchange.abandon();
     server.shutdown();
   });
   return `http://127.0.0.1:${server.addr.port}${PATH}`;
@@ -82,7 +83,7 @@ function postModern({ front, unfinished }: Host, headers: Headers, message: Mess
   const { id, method, params } = message as Required<Message> & { id: Id };
   const client = headerMismatch(headers, message) ?? clientOf(params);
   if (client.error) return refusal(400, client, id);
-  const open = new Map<Id, ClientCall>();
+  const open = new IdTable<ClientCall>();
   const outlet = new Exchange(unfinished, {
     statusOf: ({ error }) => MODERN_STATUS.get(error?.code) ?? 200,
     onHangUp: () => open.get(id)?.cancel("The client has hung up"),

@@ -1,3 +1,4 @@
+import type { IdTable } from "../protocol/id_table.ts";
 import type { Message } from "../protocol/messages.ts";
 import type { Outlet } from "./calls.ts";
 
@@ -17,25 +18,27 @@ export interface ExchangeOptions {
 
 /** The response to one HTTP request: plain JSON if the reply comes first and soon, and otherwise a stream of events. */
 export class Exchange implements Outlet {
+  static #count = 0;
   readonly response: Promise<Response>;
   #respond!: (response: Response) => void;
   #stream?: ReadableStreamDefaultController<Uint8Array>;
   #ticks = 0;
+  readonly #serial = ++Exchange.#count;
 
   /** It stays in `unfinished`, whose members are to be ticked every second, until it ends. */
-  constructor(private readonly unfinished: Set<Exchange>, private readonly options: ExchangeOptions = {}) {
+  constructor(private readonly unfinished: IdTable<Exchange>, private readonly options: ExchangeOptions = {}) {
     this.response = new Promise((resolve) => this.#respond = resolve);
-    unfinished.add(this);
+    unfinished.set(this.#serial, this);
   }
 
   get isOpen(): boolean {
-    return this.unfinished.has(this);
+    return this.unfinished.get(this.#serial) !== undefined;
   }
 
   send(message: Message): void {
     const isReply = message.method === undefined;
     const text = JSON.stringify(message);
-    if (isReply && !this.#stream && this.unfinished.delete(this)) {
+    if (isReply && !this.#stream && this.unfinished.take(this.#serial)) {
       const { headers, statusOf } = this.options;
       const init = { status: statusOf?.(message) ?? 200, headers: { "content-type": "application/json", ...headers } };
       return this.#respond(new Response(text, init));
@@ -46,7 +49,7 @@ export class Exchange implements Outlet {
 
   abandon(): void {
     if (this.isOpen) this.#opened().close();
-    this.unfinished.delete(this);
+    this.unfinished.take(this.#serial);
   }
 
   /** Clients give up on a silent response, and only a stream shows that a client has hung up. */
@@ -70,7 +73,7 @@ export class Exchange implements Outlet {
     if (this.#stream) return this.#stream;
     const body = new ReadableStream<Uint8Array>({
       start: (stream) => void (this.#stream = stream),
-      cancel: () => void (this.unfinished.delete(this) && this.options.onHangUp?.()),
+      cancel: () => void (this.unfinished.take(this.#serial) && this.options.onHangUp?.()),
     }, new ByteLengthQueuingStrategy({ highWaterMark: MOST_UNREAD_BYTES }));
     const headers = { "content-type": "text/event-stream", "cache-control": "no-cache, no-transform" };
     this.#respond(new Response(body, { headers: { ...headers, ...this.options.headers } }));

@@ -8,7 +8,7 @@ import { type Arrival, ClientCall } from "./calls.ts";
 
 const STATE_PREFIX = "agb-parked:";
 /** A person may be filling in a form. A client that never comes back must not hold the call for ever. */
-const PARKING_MS = 60 * 60_000;
+const PARKING_MS = 30 * 60_000;
 
 /** Parked calls by their `requestState`, which cannot be guessed. */
 export type Parking = Map<string, ModernCall>;

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../model/json.ts";
+import { IdTable } from "../protocol/id_table.ts";
 import {
   CODE,
   DONE,
@@ -30,7 +31,7 @@ class LegacyCall extends ClientCall {
 export class ClientSession implements Listener {
   readonly owner: object = this;
   readonly client: Client = { era: "legacy", version: LEGACY_VERSIONS[0], capabilities: {} };
-  readonly open: Map<Id, ClientCall> = new Map();
+  readonly open: IdTable<ClientCall> = new IdTable();
   #questions = new Map<Id, (outcome: Outcome) => void>();
   #asked = 0;
   #watched = new Set<string>();
@@ -45,7 +46,7 @@ export class ClientSession implements Listener {
     if (method === undefined) return this.#answered(id!, outcomeOf(message));
     if (id === undefined || id === null) return this.#hear(method, params);
     const { open } = this;
-    if (open.has(id)) return outlet.send(replyTo(id, failed(CODE.invalidRequest, "That request id is still in use")));
+    if (open.get(id)) return outlet.send(replyTo(id, failed(CODE.invalidRequest, "That request id is still in use")));
     if (claimedVersion(params) === undefined) {
       return this.#serve(new LegacyCall(this, { id, method, params: params ?? {}, client: this.client, outlet, open }));
     }
@@ -75,7 +76,7 @@ export class ClientSession implements Listener {
   close(): void {
     const reason = "The client has gone";
     this.front.audience.listeners.delete(this);
-    for (const call of [...this.open.values()]) call.cancel(reason);
+    for (const call of this.open.values()) call.cancel(reason);
     for (const id of [...this.#questions.keys()]) this.#answered(id, failed(CODE.internal, reason));
     for (const uri of this.#watched) this.front.service.unwatch(uri);
     this.#watched.clear();

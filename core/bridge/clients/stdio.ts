@@ -28,6 +28,8 @@ export async function serveStdio(front: Front): Promise<void> {
       } catch (error) {
         send(replyTo(null, failed(CODE.invalidRequest, `The input cannot be served: ${messageOf(error)}`)));
       }
+      // Starting a read wakes another thread, which takes a while. What has just been sent goes out first.
+      await undefined;
     }
     const isWorking = (): boolean => session.open.values().some(({ method }) => method !== "subscriptions/listen");
     for (const deadline = Date.now() + LAST_REPLIES_MS; isWorking() && Date.now() < deadline;) await delay(10);

@@ -154,7 +154,8 @@ export class Gateway implements Service {
 
   /** A client may know a name from an earlier run, and call it without listing first. */
   async #callUnlisted(call: Call): Promise<void> {
-    const name = String(call.params.name);
+    const { name } = call.params;
+    if (typeof name !== "string") return call.reply(failed(CODE.invalidParams, '"name" must be a string'));
     let isCancelled = false;
     call.onCancel = () => isCancelled = true;
     if (name.startsWith(DYNAMIC_PREFIX)) await this.#learnTools(call.client);

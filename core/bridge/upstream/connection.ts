@@ -1,6 +1,7 @@
 // Requests to one server over one channel. The bridge numbers them itself, so the ids of two clients never meet.
 
 import { isObject, type JsonObject } from "../../model/json.ts";
+import { IdTable } from "../protocol/id_table.ts";
 import { CODE, failed, type Id, type Message, objectOf, type Outcome, outcomeOf } from "../protocol/messages.ts";
 import { BRIDGE_INFO, CANCELLED, type Era, META, MODERN_VERSION, PROGRESS } from "../protocol/revisions.ts";
 import type { Call, Client } from "../protocol/service.ts";
@@ -31,7 +32,7 @@ export interface ConnectionEvents {
 /** One server process, or one HTTP session. It is never reopened. */
 export class Connection {
   era: Era = "legacy";
-  readonly waiters: Map<Id, Waiter> = new Map();
+  readonly waiters: IdTable<Waiter> = new IdTable();
   /** The server's questions that a client has yet to answer, each with the way to take it back. */
   readonly questions: Map<Id, () => void> = new Map();
   /** Resolves once nothing of it is left. */
@@ -81,7 +82,7 @@ export class Connection {
 
   /** Gives up a request. Its waiter hears no more. */
   cancel(id: Id, reason?: string): void {
-    if (!this.waiters.delete(id)) return;
+    if (!this.waiters.take(id)) return;
     // Over modern HTTP, hanging up is the whole message.
     if (this.era === "legacy" || !this.channel.hangUp) {
       this.notify(CANCELLED, { requestId: id, ...reason && { reason } });
@@ -104,7 +105,7 @@ export class Connection {
     this.retire(reason);
     this.#onClosed(this.channel.close().catch(() => {}));
     for (const withdraw of this.questions.values()) withdraw();
-    for (const id of [...this.waiters.keys()]) this.#settle(id, { ...failed(CODE.internal, reason), fault: "lost" });
+    for (const id of this.waiters.numberedIds()) this.#settle(id, { ...failed(CODE.internal, reason), fault: "lost" });
   }
 
   #closeIfIdle(): void {
@@ -139,9 +140,7 @@ export class Connection {
   }
 
   #settle(id: Id, answer: Answer): void {
-    const waiter = this.waiters.get(id);
-    this.waiters.delete(id);
-    waiter?.settle(answer);
+    this.waiters.take(id)?.settle(answer);
     this.#closeIfIdle();
   }
 }

@@ -8,19 +8,13 @@ import { BRIDGE_INFO, type Era, LEGACY_VERSIONS, META, MODERN_VERSION } from "..
 import type { Identity } from "../protocol/service.ts";
 import type { Answer, Connection } from "./connection.ts";
 
-/** Some legacy programs say nothing to a method that they do not know. */
+/** Some legacy servers say nothing to a method that they do not know. */
 const SILENCE_MS = 5000;
 const WRONG_ERA: number[] = [CODE.noMethod, CODE.unsupportedVersion];
 
 /** Tries `first`, then the other era, and leaves the connection in the one that worked. It throws a `Failure`. */
 export async function shakeHands(name: string, connection: Connection, first: Era): Promise<Identity> {
-  const [greet, greetOtherwise] = first === "modern" ? [discover, initialize] : [initialize, discover];
-  let answer = await greet(connection);
-  if (answer.error && (!answer.fault || answer.fault === "refused")) {
-    const second = await greetOtherwise(connection);
-    if (second.result || first === "modern" && !WRONG_ERA.includes(second.error.code)) answer = second;
-  }
-  const { result, error, fault } = answer;
+  const { result, error, fault } = await (first === "modern" ? modernFirst : legacyFirst)(connection);
   if (error) {
     throw new Failure({ code: "no-handshake", message: fault ? error.message : `"${name}" refuses: ${error.message}` });
   }
@@ -30,6 +24,29 @@ export async function shakeHands(name: string, connection: Connection, first: Er
     capabilities: objectOf(result.capabilities),
     instructions: typeof result.instructions === "string" ? result.instructions : undefined,
   };
+}
+
+/** Whether the server is there, and may only have minded the era. */
+function isRefusal({ error, fault }: Answer): boolean {
+  return error !== undefined && (!fault || fault === "refused");
+}
+
+async function legacyFirst(connection: Connection): Promise<Answer> {
+  const legacy = await initialize(connection);
+  if (!isRefusal(legacy)) return legacy;
+  const modern = await discover(connection);
+  return modern.result ? modern : legacy;
+}
+
+async function modernFirst(connection: Connection): Promise<Answer> {
+  const discovery = discover(connection);
+  const modern = await within(SILENCE_MS, discovery);
+  if (modern && !isRefusal(modern)) return modern;
+  const legacy = await initialize(connection);
+  if (!legacy.error || !isRefusal(legacy) || (modern && !WRONG_ERA.includes(legacy.error.code))) return legacy;
+  // It may be a modern server that was slow to start.
+  connection.era = "modern";
+  return discovery;
 }
 
 async function initialize(connection: Connection): Promise<Answer> {
@@ -50,12 +67,12 @@ async function initialize(connection: Connection): Promise<Answer> {
 async function discover(connection: Connection): Promise<Answer> {
   connection.era = "modern";
   const ask = (): Promise<Answer> => connection.request("server/discover");
-  let answer = await (connection.channel.hangUp ? ask() : within(SILENCE_MS, ask()));
+  let answer = await ask();
   // A server that refuses the version, yet lists it, is to be asked once more.
-  if (answer?.error?.code === CODE.unsupportedVersion && offers(objectOf(answer.error.data), "supported")) {
+  if (answer.error?.code === CODE.unsupportedVersion && offers(objectOf(answer.error.data), "supported")) {
     answer = await ask();
   }
-  return answer && (answer.error || offers(answer.result, "supportedVersions"))
+  return answer.error || offers(answer.result, "supportedVersions")
     ? answer
     : failed(CODE.unsupportedVersion, `it does not speak revision ${MODERN_VERSION}`);
 }

@@ -1,7 +1,7 @@
 // What was learnt about a server last time. It is only ever a head start, so trouble with its file is no error.
 
 import { join, resolve } from "@std/path";
-import { hash } from "../../formats/hash.ts";
+import { sha256 } from "../../formats/sha256.ts";
 import { listFolder, statOf } from "../../host/files.ts";
 import { createFile, ensurePrivateFolder, PRIVATE_FILE, remove, rename } from "../../host/write.ts";
 import type { UpstreamConfig } from "../../model/bridge.ts";
@@ -33,7 +33,7 @@ export class Memory {
     private readonly isReadOnly: boolean,
   ) {
     this.#folder = join(dir, "bridge-cache");
-    this.#path = join(this.#folder, `${hash(canonical([name, definition, auth, secrets, era, capabilities]))}.json`);
+    this.#path = join(this.#folder, `${sha256(canonical([name, definition, auth, secrets, era, capabilities]))}.json`);
     const stored = attempt(() => readStored<Facts & { version: number }>(this.#path, 1, ""));
     if (!stored || stored instanceof Failure) return;
     const { tools, listedAt } = stored;

@@ -8,7 +8,7 @@ import type { Connection } from "./connection.ts";
 
 /** The calls under way, or nothing if they are from more than one client. */
 function callsOfOneClient({ waiters }: Connection): Call[] | undefined {
-  const calls = [...waiters.values()].flatMap(({ call }) => call ?? []);
+  const calls = waiters.values().flatMap(({ call }) => call ?? []);
   return calls.every(({ owner }) => owner === calls[0].owner) ? calls : undefined;
 }
 

@@ -18,7 +18,7 @@ export interface Route {
   readonly redactor: Redactor;
   /** Connects if need be, and then calls `sendOn` or `fail`. */
   dispatch(relay: Relay): void;
-  onEnd(relay: Relay): void;
+  onEnd(): void;
 }
 
 /** One client's call on its way to a server and back. */
@@ -82,17 +82,18 @@ export class Relay implements Waiter {
   }
 
   reply(outcome: Outcome, reasonToCancel?: string): void {
-    if (this.#isOver) return;
-    this.#end(reasonToCancel);
-    this.call.reply(outcome);
+    if (this.#end(reasonToCancel)) this.call.reply(outcome);
   }
 
-  #end(reason?: string): void {
+  /** False if it had ended already. */
+  #end(reason?: string): boolean {
+    if (this.#isOver) return false;
     this.#isOver = true;
     clearTimeout(this.#timer);
     this.#sent?.connection.cancel(this.#sent.id, reason);
     this.#withdrawals?.forEach((withdraw) => withdraw());
-    this.route.onEnd(this);
+    this.route.onEnd();
+    return true;
   }
 
   /** A legacy client is asked a modern server's questions one by one, and the call is made again with the answers. */
@@ -116,6 +117,6 @@ export class Relay implements Waiter {
       });
     });
     // One question may have failed before the others were put.
-    if (this.#isOver) this.#end();
+    if (this.#isOver) this.#withdrawals.forEach((withdraw) => withdraw());
   }
 }

@@ -11,6 +11,7 @@ import {
 import { within } from "../../host/timing.ts";
 import { Failure, messageOf } from "../../model/problem.ts";
 import type { UpstreamCredentials } from "../auth/mod.ts";
+import { IdTable } from "../protocol/id_table.ts";
 import { type Id, type Message, parseMessage } from "../protocol/messages.ts";
 import type { Channel, ChannelEvents, Fault } from "./channel.ts";
 import type { Address } from "./definition.ts";
@@ -34,9 +35,9 @@ export function openRemote(remote: Remote, events: ChannelEvents): Channel {
 }
 
 function overHttp(name: string, transport: StreamableHTTPClientTransport, events: ChannelEvents): Channel {
-  const streams = new Map<Id, AbortController>();
+  const streams = new IdTable<AbortController>();
   transport.onmessage = (message) => {
-    if (!("method" in message)) streams.delete(message.id!);
+    if (!("method" in message)) streams.take(message.id!);
     events.onMessage(message as Message);
   };
   transport.onerror = ({ message }) => {
@@ -55,11 +56,11 @@ function overHttp(name: string, transport: StreamableHTTPClientTransport, events
     const stream = new AbortController();
     streams.set(id, stream);
     const onRequestStreamEnd = (): void => {
-      if (streams.delete(id)) events.onFault(id, "lost", `"${name}" closed the connection before it replied`);
+      if (streams.take(id)) events.onFault(id, "lost", `"${name}" closed the connection before it replied`);
     };
     return transport.send(message as JSONRPCMessage, { headers, requestSignal: stream.signal, onRequestStreamEnd })
       .catch((error) => {
-        if (!streams.delete(id)) return;
+        if (!streams.take(id)) return;
         const [fault, reason] = diagnose(name, error, transport.sessionId !== undefined);
         const body = fault === "refused" && error instanceof SdkHttpError && parseMessage(String(error.data?.text));
         if (body && body.jsonrpc && body.error) events.onMessage({ ...body, id });
@@ -69,8 +70,7 @@ function overHttp(name: string, transport: StreamableHTTPClientTransport, events
   return {
     send,
     hangUp(id): void {
-      streams.get(id)?.abort();
-      streams.delete(id);
+      streams.take(id)?.abort();
     },
     setVersion: (version) => transport.setProtocolVersion(version),
     async close(): Promise<void> {

@@ -6,6 +6,7 @@ import { lineReader, lineWriter } from "../protocol/lines.ts";
 import { parseMessage } from "../protocol/messages.ts";
 import type { Channel, ChannelEvents } from "./channel.ts";
 
+const CHUNK_BYTES = 64 * 1024;
 const LAST_WORDS = 5;
 const LONGEST_LOG_LINE = 2 ** 20;
 /** A descendant may hold the pipes open after the program has ended. */
@@ -47,10 +48,12 @@ async function pump(
   read: (chunk: Uint8Array) => void,
   onError: (error: unknown) => void,
 ): Promise<void> {
-  const reader = stream.getReader();
-  for (let isOver = false; !isOver;) {
-    const chunk = (await reader.read().catch(() => undefined))?.value;
-    isOver = !chunk;
+  // A default reader would allocate a buffer for every read.
+  const reader = stream.getReader({ mode: "byob" });
+  for (let buffer: ArrayBuffer | undefined = new ArrayBuffer(CHUNK_BYTES); buffer;) {
+    const chunk: Uint8Array<ArrayBuffer> | undefined = await reader.read(new Uint8Array(buffer))
+      .then(({ done, value }) => done ? undefined : value, () => undefined);
+    buffer = chunk?.buffer;
     try {
       // The last line may lack its line end.
       read(chunk ?? Uint8Array.of(10));

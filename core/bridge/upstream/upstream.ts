@@ -26,6 +26,8 @@ import { Relay, type Route } from "./relay.ts";
 
 const CHANGES = new Set([...LISTS.map(listChanged), RESOURCE_UPDATED]);
 const LONGEST_RETRY_SECONDS = 300;
+/** A server that ran for this long is not one that keeps crashing. */
+const STEADY_MS = 60_000;
 /** A connection that several clients share has to offer whatever any of them can do. */
 const EVERY_CAPABILITY: JsonObject = { sampling: {}, elicitation: { form: {}, url: {} }, roots: {} };
 
@@ -54,7 +56,8 @@ export class Upstream implements Route {
   #connecting?: Promise<Link>;
   #connections = new Set<Connection>();
   #hasConnected = false;
-  #relays = new Set<Relay>();
+  #connectedAt = 0;
+  #callsUnderWay = 0;
   #onIdle?: () => void;
   #watchers = new Map<string, number>();
   #retry?: Timer;
@@ -102,7 +105,7 @@ export class Upstream implements Route {
     }
     const relay = new Relay(this, call, params);
     if (call.method === "tools/list") relay.refine = (result) => this.#withOfferedTools(result);
-    this.#relays.add(relay);
+    this.#callsUnderWay++;
     this.dispatch(relay);
   }
 
@@ -112,9 +115,8 @@ export class Upstream implements Route {
     this.#prepareAndSend(relay).catch((error) => relay.fail(messageOf(error)));
   }
 
-  onEnd(relay: Relay): void {
-    this.#relays.delete(relay);
-    if (this.#relays.size === 0) this.#onIdle?.();
+  onEnd(): void {
+    if (--this.#callsUnderWay === 0) this.#onIdle?.();
   }
 
   /** Passes on a client's notification, such as that its roots have changed. A modern server takes none. */
@@ -124,7 +126,8 @@ export class Upstream implements Route {
 
   /** Subscribes to a resource for one more client. Subscriptions are renewed on each new connection. */
   async watch(uri: string, client: Client): Promise<Outcome> {
-    const link = await this.connect(client);
+    const link = await this.connect(client).catch(messageOf);
+    if (typeof link === "string") return failed(CODE.internal, link);
     const watchers = this.#watchers.get(uri) ?? 0;
     this.#watchers.set(uri, watchers + 1);
     const outcome = watchers > 0 ? DONE : await link.subscribe(uri);
@@ -156,7 +159,7 @@ export class Upstream implements Route {
 
   /** Closes once the calls under way have ended. */
   async retire(): Promise<void> {
-    if (this.#relays.size > 0) await new Promise<void>((resolve) => this.#onIdle = resolve);
+    if (this.#callsUnderWay > 0) await new Promise<void>((resolve) => this.#onIdle = resolve);
     await this.close();
   }
 
@@ -190,9 +193,11 @@ export class Upstream implements Route {
         connection.closed.then(() => this.#connections.delete(connection));
         return connection;
       };
-      const link = await dial(config, connect, first, (greeted) => this.link = greeted);
+      const link = await dial(config, connect, first, (greeted) => {
+        [this.link, this.#connectedAt] = [greeted, Date.now()];
+        for (const uri of this.#watchers.keys()) greeted.subscribe(uri);
+      });
       if (link.connection.era !== first) memory.update({ era: link.connection.era });
-      for (const uri of this.#watchers.keys()) link.subscribe(uri);
       if (link.connection.retired === undefined) this.error = undefined;
       else throw new Failure({ code: "gone", message: link.connection.retired });
       this.events.onConnected?.(link, this.#hasConnected);
@@ -241,6 +246,7 @@ export class Upstream implements Route {
     onRetired: (connection, reason) => {
       if (this.link?.connection !== connection) return;
       this.link = undefined;
+      if (Date.now() - this.#connectedAt > STEADY_MS) this.#retrySeconds = 1;
       this.noteFailure(reason);
     },
   };

@@ -153,6 +153,7 @@ export function createToy({ era = "legacy", extraTools = [], onUnknown = "error"
         throw { code: -32022, message: "Unsupported protocol version", data: { supported: ["2026-07-28"] } };
       }
       if (!methods[method] && onUnknown === "exit") Deno.exit(1);
+      if (!methods[method] && onUnknown === "ignore") return;
       if (!methods[method]) throw { code: -32601, message: "Method not found" };
       const result = await methods[method](params, { id, params, send, notify, headers });
       send({ jsonrpc: "2.0", id, result: era === "modern" ? { resultType: "complete", ...result } : result });
