@@ -12,7 +12,8 @@ import { within } from "../../host/timing.ts";
 import { Failure, messageOf } from "../../model/problem.ts";
 import type { UpstreamCredentials } from "../auth/mod.ts";
 import { IdTable } from "../protocol/id_table.ts";
-import { type Id, type Message, parseMessage } from "../protocol/messages.ts";
+import { type Message, parseMessage } from "../protocol/messages.ts";
+import { withAbortableStreams } from "./abortable.ts";
 import type { Channel, ChannelEvents, Fault } from "./channel.ts";
 import type { Address } from "./definition.ts";
 
@@ -22,13 +23,14 @@ type Remote = { name: string; address: Address; credentials: UpstreamCredentials
 
 /** A channel to a server's address. */
 export function openRemote(remote: Remote, events: ChannelEvents): Channel {
-  const { name, address: { transport, url: written, headers }, credentials: { authProvider, fetch } } = remote;
+  const { name, address: { transport, url: written, headers }, credentials } = remote;
   const url = URL.parse(written);
   if (!url || !/^https?:$/.test(url.protocol)) {
     const remedy = 'Correct the server\'s "url".';
     throw new Failure({ code: "bad-address", message: `"${name}" has no http or https address`, remedy });
   }
-  const options = { requestInit: { headers }, authProvider, fetch };
+  const { authProvider } = credentials;
+  const options = { requestInit: { headers }, authProvider, fetch: withAbortableStreams(credentials.fetch ?? fetch) };
   return transport === "sse"
     ? overSse(name, new SSEClientTransport(url, options), events)
     : overHttp(name, new StreamableHTTPClientTransport(url, options), events);
