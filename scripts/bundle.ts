@@ -6,6 +6,7 @@
 
 import { dirname, fromFileUrl, join, resolve } from "@std/path";
 import { link } from "./bundle/link.ts";
+import { BUILD_TOOL, withPage } from "./bundle/page.ts";
 
 const ROOT = fromFileUrl(new URL("..", import.meta.url));
 
@@ -17,7 +18,7 @@ export async function bundle(
   output: string = join(ROOT, "dist", "agb.js"),
   entry: string = join(ROOT, "main.ts"),
 ): Promise<string> {
-  const code = await link(await split(resolve(entry)), EAGER);
+  const code = await link(await withPage(await split(resolve(entry))), EAGER);
   await Deno.mkdir(dirname(output), { recursive: true });
   // By a rename, so that a command which starts meanwhile never reads half a program.
   const partial = `${output}.${crypto.randomUUID()}.partial`;
@@ -31,7 +32,7 @@ async function split(entry: string): Promise<Map<string, string>> {
   const folder = await Deno.makeTempDir({ prefix: "agb-bundle-" });
   try {
     const { success, stderr } = await new Deno.Command(Deno.execPath(), {
-      args: ["bundle", "--code-splitting", "--outdir", folder, entry],
+      args: ["bundle", "--code-splitting", "--external", BUILD_TOOL, "--outdir", folder, entry],
       cwd: dirname(entry),
     }).output();
     if (!success) throw new Error(`Cannot bundle ${entry}:\n${new TextDecoder().decode(stderr)}`);

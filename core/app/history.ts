@@ -1,5 +1,6 @@
 import { planUndo } from "../apply/undo.ts";
 import type { Change } from "../model/plan.ts";
+import { Failure } from "../model/problem.ts";
 import { readHistory } from "../store/journal.ts";
 import type { Session } from "./session.ts";
 import { type Outcome, type RunOptions, transact } from "./transact.ts";
@@ -22,6 +23,20 @@ export function history({ workspace }: Session): PastSync[] {
   ));
 }
 
-export function undo({ workspace }: Session, options: Omit<RunOptions, "command"> = {}): Promise<Outcome> {
-  return transact(workspace, { ...options, command: "undo" }, (ledger) => planUndo(workspace, ledger));
+/** The id of what agb wrote last. */
+export function lastSync({ workspace }: Session): string | undefined {
+  for (const { id } of readHistory(workspace)) return id;
+}
+
+/** With `only`, it fails unless that is the sync which is next to be taken back. */
+export function undo(
+  { workspace }: Session,
+  options: Omit<RunOptions, "command"> & { only?: string } = {},
+): Promise<Outcome> {
+  return transact(workspace, { ...options, command: "undo" }, (ledger) => {
+    const plan = planUndo(workspace, ledger);
+    if (options.only === undefined || options.only === plan.undoes!.id) return plan;
+    const remedy = "Look at the history again. Syncs are taken back newest first.";
+    throw new Failure({ code: "not-newest", message: "that is no longer the newest sync", remedy });
+  });
 }

@@ -3,9 +3,11 @@ import { attempt, Failure } from "../model/problem.ts";
 import { type Board, type Context, isSelected } from "../plan/board.ts";
 import { isUnsupported } from "../plan/gather.ts";
 import { instructionsBoard } from "../plan/instructions.ts";
-import { planSync } from "../plan/make_plan.ts";
+import { oneRowEach, planSync } from "../plan/make_plan.ts";
 import { serverBoard } from "../plan/servers/board.ts";
+import type { ServerLibrary } from "../plan/servers/library.ts";
 import { skillBoard } from "../plan/skills/board.ts";
+import type { SkillLibrary } from "../plan/skills/library.ts";
 import { loadManifest } from "../sources/manifest.ts";
 import { manifestOrDefault } from "./init.ts";
 import { type Scope, type Session, withProfile } from "./session.ts";
@@ -23,31 +25,40 @@ export interface Inventory {
 export async function list(session: Session, scope: Scope = {}): Promise<Inventory> {
   const onDisk = scope.project ? undefined : loadManifest(session.workspace.manifest);
   const manifest = await manifestOrDefault(session, onDisk);
-  let [targets, present]: [Inventory["targets"], Listed[]] = [[], []];
+  let [targets, items]: [Inventory["targets"], Listed[]] = [[], []];
   const { plan } = await withProfile(
     session,
     { ...scope, manifest, command: "list", dryRun: true },
     async (context) => {
       targets = context.profile.targets.filter(({ name }) => isSelected(context, name))
         .map(({ name, adapter }) => ({ name, agent: adapter.name }));
-      present = [
-        ...presentOn(context, serverBoard(context)),
-        ...presentOn(context, skillBoard(context)),
-        ...presentOn(context, instructionsBoard(context)),
-      ];
-      context.plan.steps.length = 0;
-      await planSync(context);
+      ({ items } = await takeInventory(context));
     },
   );
-  const keyOf = ({ target, kind, name }: { target: string; kind: Kind; name: string }) => `${target}/${kind}/${name}`;
-  const items = new Map<string, Listed>([...present, ...plan.changes].map((row) => [keyOf(row), row]));
   const warnings = [...plan.warnings, ...plan.problems.map(({ where, message }) => `${where}: ${message}`)];
   return {
     profile: manifest === onDisk || scope.project ? plan.profile : undefined,
     targets,
-    items: [...items.values()],
+    items,
     warnings,
   };
+}
+
+/** Plans a sync, and gives its rows along with what the targets have besides, and the libraries as they are now. */
+export async function takeInventory(
+  context: Context,
+): Promise<{ items: Listed[]; servers: ServerLibrary; skills: SkillLibrary }> {
+  const [servers, skills] = [serverBoard(context), skillBoard(context)];
+  const present = [
+    ...presentOn(context, servers),
+    ...presentOn(context, skills),
+    ...presentOn(context, instructionsBoard(context)),
+  ];
+  context.plan.steps.length = 0;
+  await planSync(context);
+  const keyOf = ({ target, kind, name }: { target: string; kind: Kind; name: string }) => `${target}/${kind}/${name}`;
+  const items = new Map([...present, ...oneRowEach(context.plan.changes)].map((row) => [keyOf(row), row]));
+  return { items: [...items.values()], servers: servers.library, skills: skills.library };
 }
 
 function presentOn<V>(context: Context, { library: { kind }, places }: Board<V>): Listed[] {

@@ -12,7 +12,7 @@ const QUIET_MS = 200;
 const LONGEST_WAIT_MS = 2000;
 
 /** A file, or a folder with all that is in it. `only` narrows a folder to the subfolders of that name. */
-interface Interest {
+export interface Interest {
   path: string;
   only?: string;
 }

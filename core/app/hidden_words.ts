@@ -1,0 +1,36 @@
+// Hiding credentials in text that people still have to read and edit.
+
+import { replaceSuspectWords } from "../model/secrets.ts";
+
+/** Signs of a value, which a word such as "don’t", "C++" or "XMLHttpRequest" lacks. */
+const VALUE_LIKE = /^(?=.{6}).*[\d=:@]|^.{16}|^-p./;
+
+/** Replaces what a diff would mask, except for what is only unusual as a word or is not in the Latin script. */
+export function hideCredentials(text: string, replace: (value: string) => string): string {
+  return replaceSuspectWords(
+    text,
+    (word, isNamed) =>
+      isNamed ? replace(word) : word.replace(/[!-~]+/g, (run) => VALUE_LIKE.test(run) ? replace(run) : run),
+  );
+}
+
+const PLACEHOLDER = /⟦hidden-(\d+)⟧/g;
+
+/** Puts numbered placeholders in place of credentials, and the credentials back wherever those have moved. */
+export class Placeholders {
+  readonly #values: string[] = [];
+
+  hide(text: string): string {
+    // What already looks like a placeholder is hidden too, so that it comes back as it was.
+    const pieces = text.split(/(⟦hidden-\d+⟧)/);
+    const placeholderOf = (value: string): string =>
+      `⟦hidden-${this.#values.indexOf(value) + 1 || this.#values.push(value)}⟧`;
+    return pieces.map((piece, index) => index % 2 ? placeholderOf(piece) : hideCredentials(piece, placeholderOf)).join(
+      "",
+    );
+  }
+
+  reveal(text: string): string {
+    return text.replace(PLACEHOLDER, (written, number) => this.#values[number - 1] ?? written);
+  }
+}

@@ -1,0 +1,12 @@
+/// <reference lib="dom" />
+
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { enter } from "./calls.ts";
+import { followChanges } from "./live.ts";
+
+await enter();
+await followChanges();
+render(<App />, document.body);
+// Pasting a new launch's address into an open tab changes only the fragment, which loads nothing.
+addEventListener("hashchange", () => /^#\w+=/.test(location.hash) && location.reload());
