@@ -24,16 +24,21 @@ export async function link(split: Chunks, eagerRoots: RegExp): Promise<string> {
       }
       const packed = await pack(name, chunks.get(name)!, (other) => chunks.has(other));
       const start = payload.length;
-      payload += JSON.stringify(packed).replaceAll("*/", "*\\/");
+      payload += asAscii(JSON.stringify(packed)).replaceAll("*/", "*\\/");
       return `packed.set(${specifier}, [${start}, ${payload.length}]);`;
     }));
     const registry = [`import { loaded, packed } from "runtime";`, ...table].join("\n");
     const all = new Map([...chunks, ["registry.js", registry]]);
     const { outputFiles } = await join(`import "./registry.js"; import "./${MAIN}";`, all);
-    return `${precompile(outputFiles[0].text)}${payload}*/}\n`;
+    return `${asAscii(precompile(outputFiles[0].text))}${payload}*/}\n`;
   } finally {
     await esbuild.stop();
   }
+}
+
+/** One character past ASCII would double the size of every copy that Deno makes of the bundle. */
+function asAscii(code: string): string {
+  return code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** Hands the dynamic imports of chunks to the loader. Any other, such as that of a plugin, stays with Deno. */

@@ -6,7 +6,7 @@ import { transform } from "esbuild";
 import type { Packed } from "./runtime.ts";
 
 /** Deno reads and hashes the whole bundle at each start. Below this size, that costs less than inflating does. */
-const GZIP_FROM = 64 * 1024;
+const GZIP_FROM = 8 * 1024;
 
 export async function pack(name: string, module: string, isChunk: (name: string) => boolean): Promise<Packed> {
   const { code: body } = await transform(module, {

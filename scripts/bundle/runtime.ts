@@ -33,9 +33,14 @@ async function load(specifier: string): Promise<void> {
   loaded.set(specifier, module.exports);
 }
 
-function inflate(base64: string): Promise<string> {
-  const bytes = new Blob([Uint8Array.fromBase64(base64)]).stream();
-  return new Response(bytes.pipeThrough(new DecompressionStream("gzip"))).text();
+async function inflate(base64: string): Promise<string> {
+  const decoder = new TextDecoder();
+  let code = "";
+  const packedBytes = ReadableStream.from([Uint8Array.fromBase64(base64)]);
+  for await (const bytes of packedBytes.pipeThrough(new DecompressionStream("gzip"))) {
+    code += decoder.decode(bytes, { stream: true });
+  }
+  return code;
 }
 
 function requireBuiltIn(specifier: string): unknown {
