@@ -1,4 +1,3 @@
-import { fromFileUrl } from "@std/path";
 import { BUILT_IN } from "./adapters/mod.ts";
 import { runCli } from "./core/cli/main.ts";
 import { processTerminal } from "./core/cli/terminal.ts";
@@ -10,7 +9,7 @@ const code = await runCli(Deno.args, {
   terminal: processTerminal(),
   adapters: BUILT_IN,
   shipped: SHIPPED,
-  program: { executable: Deno.execPath(), script: Deno.build.standalone ? undefined : fromFileUrl(Deno.mainModule) },
+  program: { executable: Deno.execPath(), script: Deno.build.standalone ? undefined : import.meta.filename },
 });
 // Exiting at once would lose Deno's code cache, and leaving by itself it would spend 2 ms on freeing memory.
 Deno.exitCode = code;
