@@ -2,7 +2,7 @@
 
 import { join } from "@std/path";
 import type { Adapter, Layout, Location } from "../core/model/adapter.ts";
-import { NO_SSE, readFields, readLiteral, spellLiteral, withSwitch, writeFields } from "./fields.ts";
+import { NO_SSE, readFields, readLiteral, spellLiteral, withSwitch, writeFields } from "../core/model/fields.ts";
 
 // All three products share `.gemini/config`; `.gemini/antigravity` is the old place.
 function locate({ userHome, home = join(userHome, ".gemini", "config"), project }: Location): Layout {

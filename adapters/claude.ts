@@ -3,8 +3,8 @@
 import { join, relative } from "@std/path";
 import type { Adapter, Layout, Location, ServersLayout } from "../core/model/adapter.ts";
 import { DIALECT_KEYS, fromDialect, toDialect } from "../core/model/claude_dialect.ts";
+import { RESERVED_NAME, RUNS_COMMAND } from "../core/model/fields.ts";
 import { variablesOf } from "../core/model/server.ts";
-import { RESERVED_NAME, RUNS_COMMAND } from "./fields.ts";
 
 const RESERVED_NAMES = new Set(["workspace", "computer-use", "claude-in-chrome", "Claude Preview", "Claude Browser"]);
 

@@ -1,10 +1,16 @@
 // Codex. The quirks were observed in 0.177.4.
 
 import { join } from "@std/path";
-import type { Adapter, Entry, Layout, Location, ServersLayout, Unsupported } from "../core/model/adapter.ts";
+import {
+  type Adapter,
+  type Entry,
+  type Layout,
+  type Location,
+  malformed,
+  type ServersLayout,
+  type Unsupported,
+} from "../core/model/adapter.ts";
 import { isStringList, isStringMap, withoutEmpty } from "../core/model/claude_dialect.ts";
-import { isObject, mapValues } from "../core/model/json.ts";
-import type { RemoteServer, Server, StdioServer, Text } from "../core/model/server.ts";
 import {
   hasDefault,
   isLiteral,
@@ -17,9 +23,20 @@ import {
   spellLiteral,
   withSwitch,
   writeFields,
-} from "./fields.ts";
+} from "../core/model/fields.ts";
+import { isObject, mapValues } from "../core/model/json.ts";
+import type { RemoteServer, Server, StdioServer, Text } from "../core/model/server.ts";
 
 const LEGAL_NAME = /^[\w:@/.-]+$/;
+
+/** With one of these in an entry of that kind, Codex refuses its whole config. */
+const FATAL_KEYS = {
+  url: ["command", "args", "env", "env_vars", "cwd", "bearer_token"],
+  command: [
+    ...["bearer_token", "bearer_token_env_var", "http_headers", "env_http_headers", "http_headers_helper"],
+    ...["auth", "oauth", "oauth_resource"],
+  ],
+};
 
 function locate({ userHome, home = join(userHome, ".codex"), project }: Location): Layout {
   const file = project ? join(project, ".codex", "config.toml") : join(home, "config.toml");
@@ -114,10 +131,12 @@ function encodeHttp(server: RemoteServer): { entry: Entry } | Unsupported {
 
 function decodeStdio({ command, args, env, cwd, env_vars = [] }: Entry): { server: Server } | Unsupported {
   // An item may also be a table, `{ name = "X", source = "local" }`.
-  const names = Array.isArray(env_vars)
-    ? env_vars.map((item) => isObject(item) && item.source !== "remote" ? item.name : item)
-    : env_vars;
-  if (!isStringList(names)) return { unsupported: '"env_vars" must be a list of local variables' };
+  const items = Array.isArray(env_vars) ? env_vars : [null];
+  const names = items.map((item) => isObject(item) ? item.name : item);
+  if (!isStringList(names)) return malformed('"env_vars" must be a list of variables');
+  if (items.some((item) => isObject(item) && item.source === "remote")) {
+    return { unsupported: '"env_vars" takes a variable from a remote machine' };
+  }
   const decoded = readFields({ command, args, env, cwd }, readLiteral);
   if (!("server" in decoded) || decoded.server.transport !== "stdio") return decoded;
   const forwarded = Object.fromEntries(names.map((name) => [name, [{ env: name }]]));
@@ -126,11 +145,9 @@ function decodeStdio({ command, args, env, cwd, env_vars = [] }: Entry): { serve
 
 function decodeHttp(entry: Entry): { server: Server } | Unsupported {
   const { url, http_headers, env_http_headers = {}, bearer_token_env_var: token } = entry;
-  if (entry.command !== undefined) return { unsupported: 'it must not have both "command" and "url"' };
-  if (entry.bearer_token !== undefined) return { unsupported: 'it holds a literal "bearer_token"' };
   if (entry.http_headers_helper !== undefined) return RUNS_COMMAND;
-  if (!isStringMap(env_http_headers)) return { unsupported: '"env_http_headers" must map names to variables' };
-  if (token !== undefined && typeof token !== "string") return { unsupported: '"bearer_token_env_var" must be a name' };
+  if (!isStringMap(env_http_headers)) return malformed('"env_http_headers" must map names to variables');
+  if (token !== undefined && typeof token !== "string") return malformed('"bearer_token_env_var" must be a name');
   const decoded = readFields({ type: "http", url, headers: http_headers }, readLiteral);
   if (!("server" in decoded) || decoded.server.transport === "stdio") return decoded;
   const headers = { ...decoded.server.headers, ...mapValues(env_http_headers, (env): Text => [{ env }]) };
@@ -159,6 +176,10 @@ export const codex: Adapter = {
     return server.transport === "sse" ? NO_SSE : encodeHttp(server);
   },
 
-  decode: (entry) =>
-    withSwitch(entry.url === undefined ? decodeStdio(entry) : decodeHttp(entry), entry.enabled === false),
+  decode(entry) {
+    const kind = entry.url === undefined ? "command" : "url";
+    const fatal = FATAL_KEYS[kind].find((key) => entry[key] !== undefined);
+    if (fatal) return malformed(`Codex does not start with "${fatal}" in an entry that has a "${kind}"`);
+    return withSwitch(kind === "url" ? decodeHttp(entry) : decodeStdio(entry), entry.enabled === false);
+  },
 };

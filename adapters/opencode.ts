@@ -7,12 +7,21 @@ import {
   ESCAPED_BRACE,
   type Layout,
   type Location,
+  malformed,
   type ServersLayout,
   type Unsupported,
 } from "../core/model/adapter.ts";
 import { isStringList } from "../core/model/claude_dialect.ts";
+import {
+  hasDefault,
+  holdsLiteral,
+  NO_DEFAULTS,
+  readFields,
+  RESERVED_NAME,
+  withSwitch,
+  writeFields,
+} from "../core/model/fields.ts";
 import { parseText, type Server, type Text } from "../core/model/server.ts";
-import { hasDefault, holdsLiteral, NO_DEFAULTS, readFields, RESERVED_NAME, withSwitch, writeFields } from "./fields.ts";
 
 const VARIABLE = /\{env:([A-Za-z_]\w*)\}/g;
 // Replacement runs on the raw file, so even an unclosed opener reaches to the next `}`, wherever that is.
@@ -30,6 +39,8 @@ function serversIn(files: string[], layers: string[]): ServersLayout {
     format: "jsonc-template",
     at: ["mcp"],
     alsoAt: ["mcp", "servers"],
+    // A value is pasted into the JSON text as it is.
+    altersValues: { pattern: /["\\\n\r\t]/ },
     ignoredKeys: ["env", "args"],
     ignoredPlaces: [{ at: ["mcpServers"] }],
   };
@@ -103,8 +114,8 @@ function read(source: string): Text | Unsupported {
 
 function decodeServer({ type, command, environment, cwd, url, headers }: Entry): { server: Server } | Unsupported {
   if (type === "remote") return readFields({ type: "http", url, headers }, read);
-  if (type !== "local") return { unsupported: '"type" must be local or remote' };
-  if (!isStringList(command)) return { unsupported: '"command" must be a list of strings' };
+  if (type !== "local") return malformed('"type" must be local or remote');
+  if (!isStringList(command)) return malformed('"command" must be a list of strings');
   // A key named `env` is silently ignored.
   return readFields({ command: command[0], args: command.slice(1), env: environment, cwd }, read);
 }

@@ -2,9 +2,7 @@
 
 import { join } from "@std/path";
 import type { Adapter, Layout, Location, Os, Unsupported } from "../core/model/adapter.ts";
-import { formatText, type Text, text, type Variable } from "../core/model/server.ts";
 import {
-  type Field,
   hasDefault,
   isLiteral,
   NO_DEFAULTS,
@@ -15,7 +13,8 @@ import {
   spellLiteral,
   withSwitch,
   writeFields,
-} from "./fields.ts";
+} from "../core/model/fields.ts";
+import { type Field, formatText, type Text, text, type Variable } from "../core/model/server.ts";
 import { decodeForPackage, encodeForPackage, PACKAGE_KEYS, usesPackage } from "./pi_mcp_adapter.ts";
 
 const LEGAL_NAME = /^[\w-]+$/;

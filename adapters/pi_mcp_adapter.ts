@@ -1,10 +1,7 @@
 // The package pi-mcp-adapter replaces Pi's own client, and reads the same file in another dialect. Observed in 2.36.0.
 
 import type { Entry, Unsupported } from "../core/model/adapter.ts";
-import { isObject, type JsonObject } from "../core/model/json.ts";
-import { formatText, parseText, type Server, type Text } from "../core/model/server.ts";
 import {
-  type Field,
   hasDefault,
   holdsLiteral,
   NO_DEFAULTS,
@@ -13,7 +10,9 @@ import {
   RUNS_COMMAND,
   spellLiteral,
   writeFields,
-} from "./fields.ts";
+} from "../core/model/fields.ts";
+import { isObject, type JsonObject } from "../core/model/json.ts";
+import { type Field, formatText, parseText, type Server, type Text } from "../core/model/server.ts";
 
 /** The keys that only this dialect has, and that say what the server receives. */
 export const PACKAGE_KEYS: readonly string[] = ["httpTransport", "bearerTokenEnv"];

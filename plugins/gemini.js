@@ -12,6 +12,7 @@ const DROPPED = new Set([
   ...["DOTNET_STARTUP_HOOKS", "CORECLR_PROFILER_PATH", "CORECLR_ENABLE_PROFILING"],
 ]);
 
+/** @type {import("../core/model/server.ts").Field[]} */
 const EXPANDED_TWICE = ["env", "headers"];
 
 /**
@@ -55,7 +56,7 @@ export default {
   launch: { command: "gemini", homeEnv: "GEMINI_CLI_HOME" },
 
   // An account's home is the value of GEMINI_CLI_HOME, and so the parent of `.gemini`.
-  locate({ userHome, home, project, tools: { join } }) {
+  locate({ userHome, home, project, os, tools: { join } }) {
     if (project) return {};
     const parent = home ?? userHome;
     const folder = join(parent, ".gemini");
@@ -67,6 +68,11 @@ export default {
         format: "jsonc",
         at: ["mcpServers"],
         filtersEnv: true,
+        // The second pass also sees the values that the first one filled in.
+        altersValues: {
+          pattern: os === "windows" ? /\$[A-Za-z_{]|\\\$|%\w+%/ : /\$[A-Za-z_{]|\\\$/,
+          fields: EXPANDED_TWICE,
+        },
         ignoredKeys: ["enabled", "disabled"],
       },
       skills: {

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "./json.ts";
-import type { Server } from "./server.ts";
+import type { Field, Server } from "./server.ts";
 import type { SkillFlaw } from "./skill_flaws.ts";
 
 /** One server as an agent's config holds it. */
@@ -39,7 +39,12 @@ export interface Adapter {
   decode(entry: Entry, context: EntryContext): { server: Server; disabled?: boolean } | Unsupported;
 }
 
-export type Unsupported = { unsupported: string };
+/** `malformed` is for an entry that the agent itself rejects, and not one that is only beyond agb's model. */
+export type Unsupported = { unsupported: string; malformed?: true };
+
+export function malformed(reason: string): Unsupported {
+  return { unsupported: reason, malformed: true };
+}
 
 export interface Location {
   userHome: string;
@@ -110,6 +115,8 @@ export interface ServersLayout {
   settings?: string;
   /** The key path of an object that has, under a project's path and then `at`, the user's servers for that project. */
   projectsAt?: string[];
+  /** The agent alters a variable's value that holds a match of `pattern`, in these fields or else in any. */
+  altersValues?: { pattern: RegExp; fields?: Field[] };
   /** Keys of an entry that work in other agents, and do nothing in this one. */
   ignoredKeys?: string[];
   /** Where people put servers that the agent never looks for: a key path in `file`, or else in its own files. */

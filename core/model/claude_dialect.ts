@@ -1,6 +1,6 @@
 // The entry shape of Claude Code, which `mcp.json` and `.mcp.json` share.
 
-import type { Entry, Unsupported } from "./adapter.ts";
+import { type Entry, malformed, type Unsupported } from "./adapter.ts";
 import { isObject, type Json, mapValues, sameValue } from "./json.ts";
 import { formatText, parseText, type Server, textsOf } from "./server.ts";
 
@@ -26,18 +26,18 @@ export function fromDialect(entry: Entry): { server: Server } | Unsupported {
   const { type = "stdio", command, args = [], env = {}, cwd, url, headers = {} } = entry;
   const read = (value: string) => parseText(value);
   if (type === "stdio") {
-    if (typeof command !== "string" || !command) return { unsupported: 'it needs a "command", or a "type" and "url"' };
-    if (!isStringList(args)) return { unsupported: '"args" must be a list of strings' };
-    if (!isStringMap(env)) return { unsupported: '"env" must map names to strings' };
+    if (typeof command !== "string" || !command) return malformed('it needs a "command", or a "type" and "url"');
+    if (!isStringList(args)) return malformed('"args" must be a list of strings');
+    if (!isStringMap(env)) return malformed('"env" must map names to strings');
     const folder = typeof cwd === "string" && cwd ? { cwd: read(cwd) } : {};
     return {
       server: { transport: type, command: read(command), args: args.map(read), env: mapValues(env, read), ...folder },
     };
   }
   const transport = type === "streamable-http" ? "http" : type;
-  if (transport !== "http" && transport !== "sse") return { unsupported: '"type" must be stdio, http or sse' };
-  if (typeof url !== "string" || !url) return { unsupported: 'it needs a "url"' };
-  if (!isStringMap(headers)) return { unsupported: '"headers" must map names to strings' };
+  if (transport !== "http" && transport !== "sse") return malformed('"type" must be stdio, http or sse');
+  if (typeof url !== "string" || !url) return malformed('it needs a "url"');
+  if (!isStringMap(headers)) return malformed('"headers" must map names to strings');
   return { server: { transport, url: read(url), headers: mapValues(headers, read) } };
 }
 

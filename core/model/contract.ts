@@ -83,6 +83,8 @@ function checkRules({ servers, skills, instructionRules }: Layout): string[] {
     "skills.dotFoldersIn must list the ends of paths": eachOf(skills?.dotFoldersIn, isRelative),
     "skills.hide.alsoElements must be a list of JSON values": eachOf(skills?.hide?.alsoElements, isStorable),
     "servers.projectsAt must be a list of keys": optional(servers?.projectsAt, isKeyPath),
+    "servers.altersValues needs a regular expression as pattern; its fields are a list": !servers?.altersValues ||
+      servers.altersValues.pattern instanceof RegExp && eachOf(servers.altersValues.fields, isFilled),
     "servers.ignoredKeys must be a list of keys": eachOf(servers?.ignoredKeys, isFilled),
     "each of servers.ignoredPlaces needs the list at": eachOf(servers?.ignoredPlaces, isPlace),
     "each of instructionRules needs a file; maskedBy and maxBytesAt are lists, and maxBytes is a positive integer":
@@ -124,7 +126,8 @@ function isRefusal(result: unknown): result is Unsupported {
 
 function checkRefusal(refusal: Unsupported): string | undefined {
   if (!isFilled(refusal.unsupported)) return "a refusal needs a reason";
-  if (Object.keys(refusal).length > 1) return "a refusal holds nothing but its reason";
+  const { unsupported: _, malformed = true, ...rest } = refusal;
+  if (malformed !== true || Object.keys(rest).length > 0) return "a refusal holds only its reason and malformed: true";
 }
 
 function isServer(server: Server): boolean {

@@ -1,8 +1,10 @@
 // Sync never expands a variable. The bridge does, when it starts a server.
 
+import type { ServersLayout } from "./adapter.ts";
 import { PASSPHRASE_VARIABLE } from "./bridge.ts";
+import { textsByField } from "./fields.ts";
 import { Failure } from "./problem.ts";
-import type { Text, Variable } from "./server.ts";
+import type { Server, Text, Variable } from "./server.ts";
 
 type Vars = Readonly<Record<string, string>>;
 
@@ -37,4 +39,13 @@ export function requireVariables(vars: Vars, server: string, variables: Variable
 export function expandText(vars: Vars, server: string, text: Text): string {
   requireVariables(vars, server, text.filter((piece) => typeof piece !== "string"));
   return text.map((piece) => typeof piece === "string" ? piece : valueOf(vars, piece.env) ?? piece.default).join("");
+}
+
+/** The names of the server's variables whose present values this agent would not pass on as they are. */
+export function alteredVariables({ altersValues }: ServersLayout, server: Server, vars: Vars): string[] {
+  if (!altersValues) return [];
+  const { pattern, fields } = altersValues;
+  const used = textsByField(server).flatMap(([field, text]) => !fields || fields.includes(field) ? text : []);
+  const names = new Set(used.flatMap((piece) => typeof piece === "string" ? [] : piece.env));
+  return [...names].filter((name) => (valueOf(vars, name) ?? "").search(pattern) >= 0);
 }

@@ -1,7 +1,7 @@
 // The public interface for plugins. A plugin imports nothing, so its functions are handed the helpers that they need.
 
 import type { Adapter, Entry, EntryContext, Layout, Location, Unsupported } from "./adapter.ts";
-import type { Server, Text } from "./server.ts";
+import type { Field, Server, Text } from "./server.ts";
 
 /** Raised only by a change that would break an existing plugin. */
 export const API_VERSION = 1;
@@ -12,8 +12,6 @@ export interface PluginAdapter extends Omit<Adapter, "target" | "locate" | "enco
   encode(server: Server, context: EntryContext & { tools: Toolkit }): ReturnType<Adapter["encode"]>;
   decode(entry: Entry, context: EntryContext & { tools: Toolkit }): ReturnType<Adapter["decode"]>;
 }
-
-export type Field = "command" | "args" | "env" | "cwd" | "url" | "headers";
 
 /** How an agent writes literals and variables inside one string. */
 export interface Syntax {

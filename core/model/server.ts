@@ -10,6 +10,8 @@ export type RemoteServer = { transport: "http" | "sse"; url: Text; headers: Reco
 /** A forwarded variable is `env.NAME = [{ env: "NAME" }]`; a bearer token is an `Authorization` header. */
 export type Server = StdioServer | RemoteServer;
 
+export type Field = "command" | "args" | "env" | "cwd" | "url" | "headers";
+
 const REFERENCE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 /** Builds a `Text`, joining neighbouring literals and dropping empty ones. */

@@ -81,6 +81,16 @@ agb sync --check --json
 The check exits with 0 when all is in place, 1 when changes are pending, and 2 for a conflict or an error. Report what
 changed, and that running agents may need a restart.
 
+Then look for what an agent would still ignore, such as an unset variable or a skill that it cannot load. Do the same
+when the user says that something is missing in an agent.
+
+´´´sh
+agb doctor --json
+´´´
+
+It changes nothing, and exits with 1 when a check fails. Pass on the ´message´ and ´remedy´ of each row in ´findings´.
+Add ´--live´, which starts every server, only when the user agrees.
+
 ## Also
 
 Take back the last sync, which leaves your edit to the manifest in place:

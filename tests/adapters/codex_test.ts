@@ -38,7 +38,7 @@ reads(
 );
 
 cannotRead("a literal bearer token", { url, bearer_token: "x" }, "bearer_token");
-cannotRead("a command with an address", { url, command: "node" }, "both");
+cannotRead("a command with an address", { url, command: "node" }, "does not start");
 cannotRead(
   "a remote executor's variable",
   { command: "node", env_vars: [{ name: "A", source: "remote" }] },

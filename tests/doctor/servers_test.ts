@@ -134,3 +134,38 @@ Deno.test("what the profile declares and the agent never gets is reported", asyn
   home.write(`${SHARED}/skills/s/README.md`, "Not a skill.");
   assert((await diagnose(home)).brief.includes("warn not-a-skill s"));
 });
+
+Deno.test("an entry that stops Codex fails, and one that is only beyond agb warns", async () => {
+  const entries = {
+    mixed: 'url = "https://example.com"\nenv = {}',
+    literal: 'url = "https://example.com"\nbearer_token = "x"',
+    stale: 'command = "sh"\noauth_resource = "x"',
+    remote: 'command = "sh"\nenv_vars = [{ name = "A", source = "remote" }]',
+  };
+  const text = Object.entries(entries).map(([name, body]) => `[mcp_servers.${name}]\n${body}\n`).join("");
+  using home = homeWith({ ".codex/config.toml": text, ".cursor/mcp.json": { mcpServers: { typed: { command: 7 } } } });
+  assertEquals((await diagnose(home)).brief, [
+    "fail malformed-server literal cx",
+    "fail malformed-server mixed cx",
+    "fail malformed-server stale cx",
+    "fail malformed-server typed cursor",
+    "warn unchecked-server remote cx",
+  ]);
+});
+
+Deno.test("a variable's value that an agent would alter fails there, and is not shown", async () => {
+  using home = homeWith();
+  const mcps = { a: declared({ envVars: ["KEY"] }), b: declared({ args: ["${KEY}"] }) };
+  home.profile({ targets: ["cc", "oc", "gemini"], mcps });
+  await home.sync();
+  const cases = {
+    "c4nary$1": [],
+    "c4nary$word": ["fail altered-variable a gemini"],
+    "C:\\c4nary": ["fail altered-variable a oc", "fail altered-variable b oc"],
+  };
+  for (const [value, expected] of Object.entries(cases)) {
+    home.vars.KEY = value;
+    const { brief, out } = await diagnose(home);
+    assertEquals([brief, out.includes("c4nary")], [expected, false]);
+  }
+});

@@ -41,7 +41,9 @@ Deno.test("every command and the example in the setup skill work, in the order g
       assertEquals((await home.run("plan")).status["cc docs"], "conflict");
     }
     for (const line of block.split("\n")) {
-      const { out } = await home.ok(...line.split(" ").slice(1));
+      const { code, out } = await home.agb(...line.split(" ").slice(1));
+      // The doctor finds that the example's variables are not set.
+      assertEquals(code, line.includes("doctor") ? 1 : 0, `${line}\n${out}`);
       if (line.includes("--json")) assertEquals(JSON.parse(out).errors ?? [], []);
       if (line.includes("--check")) assertEquals(Object.keys(home.servers("cx")), ["docs"]);
       ran.push(line);

@@ -3,6 +3,7 @@
 import { loadConfig } from "../../host/config_file.ts";
 import { readText, realPath, refuseDangling } from "../../host/files.ts";
 import type { Format, ServersLayout } from "../../model/adapter.ts";
+import { alteredVariables } from "../../model/expansion.ts";
 import { isObject, type Json, type JsonObject, mapValues, sameValue, valueAt } from "../../model/json.ts";
 import type { Server } from "../../model/server.ts";
 import type { Target } from "../../model/target.ts";
@@ -37,9 +38,6 @@ export interface Survey {
   installed: Installed[];
   findings: Finding[];
 }
-
-/** How `decode` words an entry that is malformed, and not just beyond agb's model. */
-const MALFORMED = /\b(must|needs)\b/;
 
 export function surveyServers(subject: Subject): Survey {
   const { workspace: { environment }, targets, profile, project } = subject;
@@ -117,7 +115,7 @@ function readLayout(
     if (alsoReads.length > 0 && isObject(entry) && !adapter.ownedKeys.some((key) => key in entry)) continue;
     const decoded = codec.decode(name, entry);
     if ("unsupported" in decoded) {
-      const [level, code, verdict, remedy] = MALFORMED.test(decoded.unsupported) || !isObject(entry)
+      const [level, code, verdict, remedy] = decoded.malformed || !isObject(entry)
         ? ["fail", "malformed-server", "is malformed", "Correct or remove the entry."] as const
         : ["warn", "unchecked-server", "cannot be checked", "Try it in the agent itself."] as const;
       report(level, code, file, `server "${name}" ${verdict}: ${decoded.unsupported}`, remedy, name);
@@ -126,6 +124,11 @@ function readLayout(
       const mayBeSse = server.transport === "http" &&
         sameValue(codec.encode(name, server), codec.encode(name, { ...server, transport: "sse" }));
       installed.push({ target, name, file, server, scope, isOff, mayBeSse });
+      for (const variable of isOff ? [] : alteredVariables(layout, server, workspace.environment.vars)) {
+        const message = `server "${name}" does not get ${variable} as it is: the agent alters a value like that one`;
+        const remedy = "Use a value without $, quotes or backslashes, or store it with: agb mcp secret set";
+        report("fail", "altered-variable", file, message, remedy, name);
+      }
       for (const key of ignoredKeys.filter((key) => !isOff && asksSomething(key, valueAt(entry, [key])))) {
         const remedy = "Remove that key, or use the agent's own way to say it.";
         report("warn", "ignored-key", file, `"${key}" has no effect on server "${name}"`, remedy, name);

@@ -68,8 +68,8 @@ export function guard(adapter: Adapter, file: string): Adapter {
   return guarded;
 }
 
-function concealReason({ unsupported }: Unsupported, values: string[]): Unsupported {
-  return { unsupported: conceal(unsupported, values) };
+function concealReason(refusal: Unsupported, values: string[]): Unsupported {
+  return { ...refusal, unsupported: conceal(refusal.unsupported, values) };
 }
 
 function stringsIn(value: Json): string[] {

@@ -1,18 +1,13 @@
 // The ways in which most agents write a variable inside a string.
 
+import { hasDefault, holdsLiteral, NO_DEFAULTS, readLiteral, spellLiteral } from "../../model/fields.ts";
 import type { Syntax } from "../../model/plugin.ts";
 import { formatText, parseText, text } from "../../model/server.ts";
 
 /** These agents have no escape for `$`, but they do not look for variables in a default. */
 export const UNSET = "AGB_UNSET";
 
-export const literal: Syntax = {
-  spell: (value, field) =>
-    value.every((piece) => typeof piece === "string")
-      ? value.join("")
-      : { unsupported: `it does not expand variables in "${field}"` },
-  parse: (source) => text(source),
-};
+export const literal: Syntax = { spell: spellLiteral, parse: readLiteral };
 
 export const shell: Syntax = {
   spell: (value) =>
@@ -34,18 +29,16 @@ const OWN_VARIABLE = /\$\{/;
 
 export const editor: Syntax = {
   spell(value) {
-    if (value.some((piece) => typeof piece === "string" && OWN_VARIABLE.test(piece))) {
+    if (holdsLiteral(value, OWN_VARIABLE)) {
       return { unsupported: "it holds a literal ${…}, which would be read as a variable" };
     }
-    if (value.some((piece) => typeof piece !== "string" && piece.default !== undefined)) {
-      return { unsupported: "it cannot give a variable a default" };
-    }
+    if (hasDefault(value)) return NO_DEFAULTS;
     return value.map((piece) => typeof piece === "string" ? piece : `\${env:${piece.env}}`).join("");
   },
 
   parse(source) {
     const value = parseText(source, /\$\{env:([A-Za-z_]\w*)\}/g);
-    return value.some((piece) => typeof piece === "string" && OWN_VARIABLE.test(piece))
+    return holdsLiteral(value, OWN_VARIABLE)
       ? { unsupported: "it uses a ${…} that only this agent can fill in" }
       : value;
   },

@@ -1,31 +1,12 @@
 import { isAbsolute, join } from "@std/path";
-import type { Adapter, Entry, Location, Unsupported } from "../../model/adapter.ts";
-import { fromDialect, withoutEmpty } from "../../model/claude_dialect.ts";
-import { isObject, mapValues } from "../../model/json.ts";
-import type { Field, PluginAdapter, Toolkit } from "../../model/plugin.ts";
-import { formatText, type Server, type Text } from "../../model/server.ts";
+import type { Adapter, Location } from "../../model/adapter.ts";
+import { readFields, withSwitch, writeFields } from "../../model/fields.ts";
+import type { PluginAdapter, Toolkit } from "../../model/plugin.ts";
 import { editor, literal, shell, UNSET } from "./syntaxes.ts";
 
 function configFolder({ userHome, env, os }: Location): string {
   const [moved, ...usual] = os === "windows" ? [env.APPDATA, "AppData", "Roaming"] : [env.XDG_CONFIG_HOME, ".config"];
   return moved && isAbsolute(moved) ? moved : join(userHome, ...usual);
-}
-
-/** The fields of a server with every text converted, or the first refusal. */
-function convertFields(
-  { transport: _, ...fields }: Server,
-  convert: (value: Text, field: Field) => string | Text | Unsupported,
-): { fields: object } | Unsupported {
-  let refusal: Unsupported | undefined;
-  const converted = mapValues<unknown, unknown>(fields, (content, field) => {
-    const one = (value: unknown): unknown => {
-      const result = convert(value as Text, field as Field);
-      if (typeof result === "object" && "unsupported" in result) refusal ??= result;
-      return result;
-    };
-    return field === "args" ? (content as Text[]).map(one) : isObject(content) ? mapValues(content, one) : one(content);
-  });
-  return refusal ?? { fields: converted };
 }
 
 /** Frozen, since every plugin gets the same one. */
@@ -42,17 +23,12 @@ const tools: Toolkit = Object.freeze<Toolkit>({
   unset: UNSET,
 
   write(server, syntax, more = {}) {
-    const result = convertFields(server, (value, field) => syntax.spell(value, field));
-    return "unsupported" in result ? result : { entry: { ...more, ...withoutEmpty(result.fields as Entry) } };
+    const written = writeFields(server, (value, field) => syntax.spell(value, field));
+    return "unsupported" in written ? written : { entry: { ...more, ...written.entry } };
   },
 
   read({ url, type = url === undefined ? "stdio" : "http", ...rest }, syntax, disabled) {
-    const checked = fromDialect({ ...rest, type, url } as Entry);
-    if ("unsupported" in checked) return checked;
-    // formatText gives back each string exactly as the entry has it.
-    const result = convertFields(checked.server, (value, field) => syntax.parse(formatText(value), field));
-    if ("unsupported" in result) return result;
-    return { server: { transport: checked.server.transport, ...result.fields } as Server, ...disabled && { disabled } };
+    return withSwitch(readFields({ ...rest, type, url }, (source, field) => syntax.parse(source, field)), !!disabled);
   },
 });
 

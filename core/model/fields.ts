@@ -1,11 +1,9 @@
 // Most agents hold the same six fields and differ only in how they spell a text, so the walk over them is here.
 
-import type { Entry, Unsupported } from "../core/model/adapter.ts";
-import { fromDialect, withoutEmpty } from "../core/model/claude_dialect.ts";
-import { mapValues } from "../core/model/json.ts";
-import { formatText, type Server, type Text } from "../core/model/server.ts";
-
-export type Field = "command" | "args" | "env" | "cwd" | "url" | "headers";
+import type { Entry, Unsupported } from "./adapter.ts";
+import { fromDialect, withoutEmpty } from "./claude_dialect.ts";
+import { mapValues } from "./json.ts";
+import { type Field, formatText, type Server, type Text } from "./server.ts";
 
 /** Writes one text as an agent needs it in that field. */
 export type Spell = (value: Text, field: Field) => string | Unsupported;
@@ -32,6 +30,16 @@ export function readFields(fields: Partial<Entry>, read: Read): { server: Server
   const result = convertTexts(checked.server, (value, field) => read(formatText(value), field));
   if ("unsupported" in result) return result;
   return { server: { transport: checked.server.transport, ...result.fields } as Server };
+}
+
+/** Each text of the server, with the field that holds it. */
+export function textsByField(server: Server): [Field, Text][] {
+  const found: [Field, Text][] = [];
+  convertTexts(server, (value: Text, field: Field): Text => {
+    found.push([field, value]);
+    return value;
+  });
+  return found;
 }
 
 /** Spells a text for a field in which the agent expands nothing. */
