@@ -5,13 +5,15 @@ import { replaceSuspectWords } from "../model/secrets.ts";
 /** Signs of a value, which a word such as "don’t", "C++" or "XMLHttpRequest" lacks. */
 const VALUE_LIKE = /^(?=.{6}).*[\d=:@]|^.{16}|^-p./;
 
-/** Replaces what a diff would mask, except for what is only unusual as a word or is not in the Latin script. */
+/** What stands before a credential or for one, such as `API_KEY:` or `$GITHUB_TOKEN`. */
+const LABEL = /^([*_A-Za-z.-]+[:=]\**|\$?[A-Z]+(_[A-Z]+)+[.,]?)$/;
+
+/** Replaces what a diff would mask, except labels, what is merely unusual as a word, and other scripts than Latin. */
 export function hideCredentials(text: string, replace: (value: string) => string): string {
-  return replaceSuspectWords(
-    text,
-    (word, isNamed) =>
-      isNamed ? replace(word) : word.replace(/[!-~]+/g, (run) => VALUE_LIKE.test(run) ? replace(run) : run),
-  );
+  return replaceSuspectWords(text, (word, isNamed) => {
+    if (isNamed) return /^(Bearer|\$)$/.test(word) ? word : replace(word);
+    return word.replace(/[!-~]+/g, (run) => VALUE_LIKE.test(run) && !LABEL.test(run) ? replace(run) : run);
+  });
 }
 
 const PLACEHOLDER = /⟦hidden-(\d+)⟧/g;

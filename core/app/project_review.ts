@@ -34,7 +34,7 @@ export function reviewMasked(session: Session, written: string): ProjectReview {
   };
   const servers = review.servers.map((server) => ({
     ...server,
-    lines: server.lines.map((line) => hideCredentials(line, mask)),
+    lines: server.lines.map((line) => hideCredentials(line, mask).replace(/\p{Cf}/gu, spelledOut)),
   }));
   return { ...review, servers, hidesMore, digest: digestOf({ trust, skills: review.skills }) };
 }
@@ -44,6 +44,11 @@ export function trustReviewed(session: Session, written: string, digest: string)
   if (digestOf(review) === digest) return setTrust(session, review.project, review.trust);
   const remedy = "Review it again.";
   throw new Failure({ code: "changed", where: review.project, message: "it changed while you reviewed it", remedy });
+}
+
+/** An invisible character could reorder or conceal part of a command. */
+function spelledOut(character: string): string {
+  return `\\u{${character.codePointAt(0)!.toString(16)}}`;
 }
 
 function digestOf({ trust, skills }: Pick<Review, "trust" | "skills">): string {

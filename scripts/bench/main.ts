@@ -6,14 +6,22 @@ import { bundle } from "../bundle.ts";
 import { bridgeSuite } from "./bridge.ts";
 import { describeMachine, makeScratchFolder } from "./machine.ts";
 import { formatReport, type Suite } from "./suite.ts";
+import { bridgeToolsSuite } from "./suites/bridge_tools.ts";
+import { commandsSuite } from "./suites/commands.ts";
+import { pageSuite } from "./suites/page.ts";
 import { runSuite } from "./suites/run.ts";
+import { shapesSuite } from "./suites/shapes.ts";
 import { syncSuite } from "./suites/sync.ts";
 
 const SUITES: Record<string, Suite> = {
   "sync-small": syncSuite("small"),
   "sync-large": syncSuite("large"),
   "run": runSuite,
+  "page": pageSuite,
+  "commands": commandsSuite,
+  "shapes": shapesSuite,
   "bridge": bridgeSuite,
+  "bridge-tools": bridgeToolsSuite,
 };
 
 /** An argument picks every suite whose name starts with it. */

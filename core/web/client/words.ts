@@ -15,7 +15,7 @@ export function count(number: number, noun: string): string {
 
 /** agb's messages are written to follow a colon. */
 export function sentence(text: string): string {
-  return text.replace(/^(?!agb)[a-z](?=[a-z]{2}|[ft]\b| )/, (letter) => letter.toUpperCase()).replace(
+  return text.replace(/^(?!agb)[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(
     /^[^\n]*[\w")]$/,
     "$&.",
   );

@@ -15,14 +15,14 @@ export function Doctor({ profile }: { profile?: string }): VNode {
     >
       {!data && <Pending problems={problems} />}
       <ul class="list">
-        {findings.map(({ level, name, targets, places, message, remedy }, index) => (
+        {findings.map(({ level, targets, places, message, remedy }, index) => (
           <li key={index} class="finding">
             {level === "fail"
               ? <Tag tone="bad" icon="alert" label="Fails" />
               : <Tag tone="warn" icon="info" label="Warning" />}
             <div class="grow">
               <h3>
-                {name ? `${name}: ${message}` : sentence(message)} <span class="kind">{targets.join(", ")}</span>
+                {sentence(message)} <span class="kind">{targets.join(", ")}</span>
               </h3>
               {places.map((place) => <code key={place} class="path">{place}</code>)}
               <p class="lines">{remedy}</p>

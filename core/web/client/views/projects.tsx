@@ -87,13 +87,15 @@ function Project({ project, presets }: { project: string; presets: Presets }): V
   if (!overview || !(review.data || review.problems)) return <Pending problems={problems} />;
   if (overview.state === "broken") return <Problems problems={overview.problems} />;
   const scope = { project };
-  const isTrusted = !review.problems && review.data!.isTrusted;
+  const untrusted = review.data?.servers.flatMap(({ name, trusted }) => trusted ? [] : name) ?? [];
+  const isTrusted = !review.problems && untrusted.length === 0 &&
+    (review.data!.isTrusted || !review.data!.skills.length);
   return (
     <>
       {review.problems ? <Problems problems={review.problems} /> : <Trust review={review.data!} />}
       {isTrusted && rowsWith(overview, isDisputed).length > 0 && <Conflicts overview={overview} scope={scope} />}
       {isTrusted && rowsWith(overview, isPending).length > 0 && <PendingChanges overview={overview} scope={scope} />}
-      <Servers overview={overview} scope={scope} presets={presets} />
+      <Servers overview={overview} scope={scope} presets={presets} untrusted={untrusted} />
     </>
   );
 }

@@ -14,7 +14,15 @@ import { AddServer } from "./add_server.tsx";
 
 export type Presets = Output<"about">["presets"];
 
-export function Servers({ overview, scope, presets }: { overview: Overview; scope: Scope; presets: Presets }): VNode {
+interface ServersProps {
+  overview: Overview;
+  scope: Scope;
+  presets: Presets;
+  /** The names of a project's servers that wait for trust. */
+  untrusted?: string[];
+}
+
+export function Servers({ overview, scope, presets, untrusted = [] }: ServersProps): VNode {
   const [query, setQuery] = useState("");
   const [isAdding, setAdding] = useState(false);
   const all = overview.rows.filter(({ kind, source }) => kind === "mcp" && source);
@@ -30,7 +38,11 @@ export function Servers({ overview, scope, presets }: { overview: Overview; scop
   return (
     <div class="columns">
       <Card title="MCP servers" hint={`The list in ${scope.project ? ".mcp.json" : "mcp.json"}.`} actions={actions}>
-        <ul class="list">{shown.map((row) => <Server key={row.name} row={row} scope={scope} />)}</ul>
+        <ul class="list">
+          {shown.map((row) => (
+            <Server key={row.name} row={row} scope={scope} isTrusted={!untrusted.includes(row.name)} />
+          ))}
+        </ul>
         {more}
         {shown.length === 0 && (
           <Empty icon="box" title={query ? "Nothing matches" : "No servers yet"}>
@@ -46,15 +58,17 @@ export function Servers({ overview, scope, presets }: { overview: Overview; scop
                 <h3>{name}</h3>
                 <p class="hint">{description}</p>
               </div>
-              {all.some((row) => row.name === name) ? <Tag tone="good" icon="check" label="Added" /> : (
-                <Action
-                  label={`Add ${name}`}
-                  done={`Added ${name}`}
-                  run={() => call("addPreset", { ...scope, name })}
-                >
-                  Add
-                </Action>
-              )}
+              {all.some((row) => row.name === name)
+                ? <Tag tone="good" icon="check" label="Added" />
+                : (
+                  <Action
+                    label={`Add ${name}`}
+                    done={`Added ${name}`}
+                    run={() => call("addPreset", { ...scope, name })}
+                  >
+                    Add
+                  </Action>
+                )}
             </li>
           ))}
         </ul>
@@ -64,7 +78,8 @@ export function Servers({ overview, scope, presets }: { overview: Overview; scop
   );
 }
 
-function Server({ row: { name, summary, source, cells }, scope }: { row: Row; scope: Scope }): VNode {
+function Server({ row, scope, isTrusted }: { row: Row; scope: Scope; isTrusted: boolean }): VNode {
+  const { name, summary, source, cells } = row;
   const notable = cells.find(needsAttention) ?? cells.find(isPending);
   const alike = cells.filter(({ status }) => status === notable?.status).map(({ target }) => target);
   return (
@@ -73,7 +88,8 @@ function Server({ row: { name, summary, source, cells }, scope }: { row: Row; sc
         <h3>{name}</h3>
         <code class="path">{summary}</code>
       </div>
-      {notable && (
+      {!isTrusted && <Tag tone="warn" icon="lock" label="Not trusted" />}
+      {isTrusted && notable && (
         <span class="hint" title={explain(notable)}>
           <Status cell={notable} /> in {alike.join(", ")}
         </span>

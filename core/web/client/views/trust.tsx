@@ -11,10 +11,10 @@ export function Trust(
   { review: { project, servers, skills, isTrusted, digest, hidesMore } }: { review: ProjectReview },
 ): VNode {
   const untrusted = servers.filter(({ trusted }) => !trusted);
-  if (isTrusted) {
+  if (isTrusted || (servers.length > 0 && untrusted.length + skills.length === 0)) {
     const revoke = <Action done="No longer trusted" run={() => call("revoke", { project })}>Revoke trust</Action>;
     return (
-      <Notice tone="good" title="You trust this project" actions={revoke}>
+      <Notice tone="good" title={isTrusted ? "You trust this project" : "You trust these servers"} actions={revoke}>
         Trust lapses for a server whose entry changes. Codex and Claude Code still ask their own questions.
       </Notice>
     );
@@ -25,7 +25,9 @@ export function Trust(
 
   async function trustAndSync(): Promise<Receipt> {
     const trusted = await call("trust", { project, digest });
-    return trusted.applied ? await call("sync", { project, skipConflicts: true }) : trusted;
+    if (!trusted.applied) return trusted;
+    // An undo would take back the sync and leave the trust.
+    return { ...await call("sync", { project, skipConflicts: true }), id: undefined };
   }
   return (
     <Card
@@ -33,7 +35,7 @@ export function Trust(
       hint="Agents will run these as you, and a repository can be anyone’s."
       actions={<Action class="primary" done="Trusted and synced" run={trustAndSync}>Trust and sync</Action>}
     >
-      <ul class="list">
+      <ul class="list whole">
         {untrusted.map(({ name, lines }) => (
           <li key={name} class="stack">
             <ItemName kind="mcp" name={name} />
