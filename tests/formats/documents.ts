@@ -138,3 +138,24 @@ export function messyToml(random, root, { lineEnd }) {
   };
   return { ...record, text: [...lines(root, []), ...random.some(2, () => comment([]))].join(lineEnd) };
 }
+
+const SYNTAX = [..."\"'\\/*#,.=:[]{}\r\n\t \0\u00a0\u2028\ufeff-+_e0", '"""', "'''", "\\\n", "[[", "]]", "*/", "\\u"];
+const LITERALS = ["1979-05-27 07:32:00Z", "07:32:00", "inf", "nan", "null", "1e999", "-0", "9007199254740993"];
+
+/** The text after a few insertions, overwrites, deletions and repeats. */
+export function mutated(random, text) {
+  do {
+    const [at, from] = [random.below(text.length + 1), random.below(text.length + 1)];
+    const inserted = random.pick([
+      random.pick(SYNTAX),
+      random.pick(SYNTAX),
+      random.pick(LITERALS),
+      String.fromCharCode(random.below(256)),
+      text.slice(from, from + random.below(30)),
+      "",
+    ]);
+    text = text.slice(0, at) + inserted + text.slice(at + random.pick([0, 0, 1, 2, random.below(20)]));
+  } while (random.chance(0.4));
+  // It is read from a UTF-8 file, which cannot hold half a character.
+  return text.toWellFormed();
+}

@@ -5,7 +5,7 @@ import { readConfig } from "../../core/formats/read.ts";
 import { canonical, isObject, valueAt } from "../../core/model/json.ts";
 import { Failure } from "../../core/model/problem.ts";
 import { forEachSeed } from "../support/random.ts";
-import { messyJson, messyToml, randomKey, randomObject, randomValue, variantOf } from "./documents.ts";
+import { messyJson, messyToml, mutated, randomKey, randomObject, randomValue, variantOf } from "./documents.ts";
 
 function randomDocument(random, format) {
   const value = randomObject(random, 4);
@@ -52,6 +52,15 @@ function withoutEmptyParents(value, edits, path = []) {
   return entries.some(([, item]) => item !== undefined) ? Object.fromEntries(entries) : undefined;
 }
 
+const comparable = (root, format, edits) => canonical(format === "toml" ? withoutEmptyParents(root, edits) : root);
+
+/** Dates, huge integers and infinities are kept where they stand, but no edit brings one. */
+function isWritable(value) {
+  if (typeof value === "bigint" || value instanceof Date) return false;
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  return typeof value !== "object" || Object.values(value ?? {}).every(isWritable);
+}
+
 for (const format of ["json", "jsonc", "toml"]) {
   Deno.test(`edits to messy ${format} give the intended value and keep everything else`, () => {
     forEachSeed(400, (random) => {
@@ -61,8 +70,8 @@ for (const format of ["json", "jsonc", "toml"]) {
       const result = editConfig(text, format, edits, "file", parsed);
       const check = (holds, what) => assert(holds, `${what}\n${JSON.stringify({ text, edits, result }, null, 1)}`);
 
-      const comparable = (root) => canonical(format === "toml" ? withoutEmptyParents(root, edits) : root);
-      check(comparable(readConfig(result, format, "file")) === comparable(expected), "wrong value");
+      const actual = readConfig(result, format, "file");
+      check(comparable(actual, format, edits) === comparable(expected, format, edits), "wrong value");
       check(canonical(parsed) === canonical(value), "the parsed value was changed");
       const isCovered = (path) => edits.some((edit) => startsWith(path, edit.path));
       const isReached = (path) => isCovered(path) || edits.some((edit) => startsWith(edit.path, path));
@@ -101,9 +110,7 @@ for (const format of ["json", "jsonc", "toml"]) {
   Deno.test(`damaged ${format} is either refused with its place or still editable`, () => {
     forEachSeed(300, (random) => {
       const { text } = randomDocument(random, format);
-      const at = random.below(text.length);
-      const damaged = text.slice(0, at) + random.pick([..."\"'\\/*#,.=:[]{}\r\n\0\u00a0\u2028", ""]) +
-        text.slice(at + random.below(3));
+      const damaged = mutated(random, text);
       let parsed;
       try {
         parsed = readConfig(damaged, format, "file");
@@ -112,6 +119,11 @@ for (const format of ["json", "jsonc", "toml"]) {
         return assert(!/note\d|undefined/.test(error.message), error.message);
       }
       if (format === "json" && damaged.trim()) assertEquals(canonical(parsed), canonical(JSON.parse(damaged.trim())));
+      if (isWritable(parsed)) {
+        const { edits, expected } = randomEdits(random, parsed);
+        const edited = readConfig(editConfig(damaged, format, edits, "file"), format, "file");
+        assertEquals(comparable(edited, format, edits), comparable(expected, format, edits));
+      }
       const edits = Object.keys(parsed).map((key) => ({ path: [key], value: undefined }));
       const result = editConfig(damaged, format, [...edits, { path: ["new"], value: 1 }], "file");
       assertEquals(canonical(readConfig(result, format, "file")), canonical({ new: 1 }));
