@@ -3,10 +3,11 @@
 import { joinDocuments } from "../formats/prose.ts";
 import { toDialect } from "../model/claude_dialect.ts";
 import type { Kind } from "../model/plan.ts";
-import { attempt, Failure } from "../model/problem.ts";
+import { attempt, describeProblem, Failure } from "../model/problem.ts";
 import { suspectsOf } from "../model/secrets.ts";
 import type { Server } from "../model/server.ts";
 import { type Board, type Context, type Place, type Request, warn } from "../plan/board.ts";
+import { heldFor } from "../plan/credentials_in_files.ts";
 import { isUnsupported, nameOf } from "../plan/gather.ts";
 import { instructionsBoard } from "../plan/instructions.ts";
 import { reconcile } from "../plan/reconcile.ts";
@@ -107,14 +108,20 @@ function take<V>(
     };
 
     const wanted = offers.filter(({ place }) => !options.from || place.targets.some((t) => t.name === options.from));
-    const obstacles = wanted.map((offer) =>
-      !isNamed && offer.place.isSwitchedOff?.(name) ? "it is switched off there" : rules.whyNot?.(name, offer, isNamed)
-    );
+    const obstacles = wanted.map((offer) => {
+      if (!isNamed && offer.place.isSwitchedOff?.(name)) return "it is switched off there";
+      const credential = options.allowLiteral ? undefined : library.credentialIn?.(offer.value, known?.value);
+      return rules.whyNot?.(name, offer, isNamed) ?? heldFor(context, kind, name, credential);
+    });
     const usable = wanted.filter((_, index) => !obstacles[index]);
     if (usable.length === 0) {
       if (wanted.length > 0) skip(obstacles[0]!);
       else offered.delete(name);
       continue;
+    }
+
+    for (const [index, { place }] of rules.join ? wanted.entries() : []) {
+      if (obstacles[index]) warn(context, `${place.pathOf(name)} is left out: ${obstacles[index]}`);
     }
 
     const isSame = ({ value }: Offer<V>): boolean => library.print(value) === library.print(usable[0].value);
@@ -152,6 +159,7 @@ function offersOn<V>(context: Context, { library, places }: Board<V>): Map<strin
       const record = context.ledger.slots(place.key)[name];
       if (item?.shared === false || library.extraNames?.includes(name) && !item) continue;
       const value = attempt(() => place.read(name));
+      if (value instanceof Failure) warn(context, `"${name}" is left out: ${describeProblem(value.problems[0])}`);
       if (value instanceof Failure || isUnsupported(value)) continue;
       const print = library.print(value);
       const isInStep = item && (print === library.print(item.value) || print === record?.base);

@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import { type Edit, editConfig } from "../formats/edit.ts";
-import { lstatOf, realPath } from "../host/files.ts";
+import { lstatOf, realPath, refuseReadOnly } from "../host/files.ts";
 import { filePrint } from "../host/tree.ts";
 import { ABSENT, editStep, type Step } from "../model/plan.ts";
 import { type Context, warn } from "../plan/board.ts";
@@ -80,6 +80,7 @@ export async function init(session: Session, options: InitOptions = {}): Promise
 }
 
 function putText(path: string, text: string, old?: string): Step {
+  refuseReadOnly(path);
   return {
     op: "put",
     path,

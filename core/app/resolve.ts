@@ -1,6 +1,7 @@
 import type { Change } from "../model/plan.ts";
 import { Failure } from "../model/problem.ts";
 import type { Board, Context, Request } from "../plan/board.ts";
+import { refuseCredential } from "../plan/credentials_in_files.ts";
 import { OFF } from "../plan/decide.ts";
 import { isUnsupported } from "../plan/gather.ts";
 import { instructionsBoard } from "../plan/instructions.ts";
@@ -40,26 +41,24 @@ export function resolve(session: Session, options: ResolveOptions): Promise<Outc
       const isAccount = context.profile.memory?.accounts.some((account) => account.name === options.keep);
       const keep = options.keep === "library" || isAccount ? options.keep : listedTarget(context.profile, options.keep);
 
+      const choice = { name, keep, allowLiteral: options.allowLiteral };
       if (kind === "memory") planMemory(context, { name, keep });
       else if (kind === "skill") {
         const board = skillBoard(context);
         const isSwitch = !board.places.some((place) => place.pathOf(name) === path);
-        if (!isSwitch) settle(context, board, name, keep);
+        if (!isSwitch) settle(context, board, choice);
         else if (keep === "library") planHidden(context, board.library, name);
-        else {throw new Failure({
-            code: "switch",
-            where: path,
-            message: `"${name}" has another setting there`,
-            remedy: 'To keep it, take "hidden" out of the override.',
-          });}
-      } else if (kind === "instructions") settle(context, instructionsBoard(context), name, keep);
+        else {
+          const remedy = 'To keep it, take "hidden" out of the override.';
+          throw new Failure({ code: "switch", where: path, message: `"${name}" has another setting there`, remedy });
+        }
+      } else if (kind === "instructions") settle(context, instructionsBoard(context), choice);
       else {
         const board = serverBoard(context);
         settle(
           context,
           board,
-          name,
-          keep,
+          choice,
           (value) => options.allowLiteral ? { value, awaits: [] } : withVariables(context, board.library, name, value),
         );
       }
@@ -83,8 +82,7 @@ function findDispute(changes: Change[], written: string): Change {
 function settle<V>(
   context: Context,
   board: Board<V>,
-  name: string,
-  keep: string,
+  { name, keep, allowLiteral }: ResolveOptions,
   prepare: (value: V) => { value: V; awaits: string[] } = (value) => ({ value, awaits: [] }),
 ): void {
   const request: Request<V> = { force: true };
@@ -103,6 +101,7 @@ function settle<V>(
       const message = `${keep}'s "${name}" cannot be given to other agents: ${found.unsupported}`;
       throw new Failure({ code: "unshareable", message, remedy: `Switch it off for ${keep} under "overrides".` });
     }
+    if (found && !allowLiteral) refuseCredential(name, library.credentialIn?.(found, library.items.get(name)?.value));
     const prepared = found && prepare(found);
     Object.assign(request, { value: prepared?.value, from: keep, agreed: new Map([[place, prepared?.awaits ?? []]]) });
   }

@@ -1,14 +1,18 @@
 import { readUserJson } from "../formats/read.ts";
-import { readText } from "../host/files.ts";
+import { lstatOf, readText } from "../host/files.ts";
 import { printAt } from "../host/tree.ts";
 import { Failure } from "../model/problem.ts";
+import { type Board, warn } from "../plan/board.ts";
+import { refuseCredential } from "../plan/credentials_in_files.ts";
 import { instructionsBoard } from "../plan/instructions.ts";
 import { planMemory } from "../plan/memory/mod.ts";
 import { reconcile } from "../plan/reconcile.ts";
 import { serverBoard } from "../plan/servers/board.ts";
 import { skillBoard } from "../plan/skills/board.ts";
 import { skillAt } from "../plan/skills/skill.ts";
-import { EARLIER, listSetAside, type SetAside } from "../store/archive.ts";
+import { shellWord } from "../plan/ways_out.ts";
+import { EARLIER, listSetAside, PROJECT_MARK, projectTag, type SetAside } from "../store/archive.ts";
+import { trustedProjects } from "../store/trust.ts";
 import { matcherFor } from "./item_name.ts";
 import { type Session, withProfile } from "./session.ts";
 import { sync } from "./sync.ts";
@@ -39,28 +43,42 @@ export async function restore(session: Session, options: RestoreOptions): Promis
     throw new Failure({ code: "not-found", message: `nothing called "${options.name}" is set aside`, remedy });
   }
 
-  const { kind, name, path, from } = found;
-  return withProfile(session, { ...options, command: "restore", skipConflicts: true }, (context) => {
+  const { kind, name, path } = found;
+  const [from, tag] = found.from.split(PROJECT_MARK);
+  const project = tag && projectOf(session, found, tag);
+  // An agent's own version was never shared, so its credentials need the user's word.
+  const isCleared = from === "library" || from === EARLIER || options.allowLiteral;
+  return withProfile(session, { ...options, project, command: "restore", skipConflicts: true }, (context) => {
+    function putBack<V>(board: Board<V>, value: V): void {
+      const { library } = board;
+      if (!isCleared) refuseCredential(name, library.credentialIn?.(value, library.items.get(name)?.value));
+      // Whether a project's agents get it is a matter of trust, which its sync checks.
+      reconcile(board, context, new Map([[name, { value, storeOnly: !!project }]]));
+    }
     context.plan.warnings.push(...notes);
-    if (kind === "memory") {
-      planMemory(context, { name, keep: { print: printAt(path), path } });
-    } else if (kind === "skill") {
-      reconcile(skillBoard(context), context, new Map([[name, { value: skillAt(path) }]]));
-    } else if (kind === "instructions") {
-      const value = { text: readText(path) ?? "", time: Date.now() };
-      reconcile(instructionsBoard(context), context, new Map([[name, { value }]]));
+    if (project) warn(context, `It belongs to a project. To pass it on: agb sync --project ${shellWord(project)}`);
+    if (kind === "memory") planMemory(context, { name, keep: { print: printAt(path), path } });
+    else if (kind === "skill") putBack(skillBoard(context), skillAt(path));
+    else if (kind === "instructions") {
+      putBack(instructionsBoard(context), { text: readText(path) ?? "", time: Date.now() });
     } else {
       const board = serverBoard(context);
       const server = board.library.fromEntry(name, readUserJson(readText(path) ?? "", path));
-      // An agent's own version was never shared, so its literals need the user's word.
-      const isCleared = from === "library" || from === EARLIER || options.allowLiteral;
-      const value = isCleared ? server : withVariables(context, board.library, name, server).value;
-      reconcile(board, context, new Map([[name, { value }]]));
+      putBack(board, isCleared ? server : withVariables(context, board.library, name, server).value);
     }
   });
 }
 
+function projectOf({ workspace }: Session, { name, path }: SetAside, tag: string): string {
+  const project = trustedProjects(workspace).keys().find((project) => projectTag(workspace, project) === tag);
+  if (project) return project;
+  const remedy = `Run agb trust in that project and try again, or copy it from ${path}`;
+  throw new Failure({ code: "untrusted", message: `"${name}" came from a project that is not trusted`, remedy });
+}
+
 async function syncIfItSetsAside(session: Session, { name, profile, dryRun }: RestoreOptions): Promise<void> {
+  // A project needs no manifest.
+  if (!lstatOf(session.workspace.manifest)) return;
   const { plan } = await sync(session, { profile, dryRun: true });
   const isGoing = plan.changes.some((row) => matcherFor(name)(row) && row.status === "remove");
   if (isGoing) await sync(session, { profile, dryRun, skipConflicts: true });

@@ -38,10 +38,9 @@ function withdrawPut(step: PutStep & { mode?: number }, { staged, displaced, rew
   if (now !== after) return now === before || now === ABSENT;
   // Moved, so that a kill never leaves half a folder under the real name.
   if (before === ABSENT || lstatOf(displaced)) rename(path, staged);
-  else if (now === before) return true;
   else if (before.startsWith("file:") && printAt(backup) === before) {
     replaceFile(path, rewritten, readBytes(backup)!, { ...sameAccessAs(path), mode });
-  } else return false;
+  } else return now === before;
   return true;
 }
 

@@ -128,7 +128,13 @@ function missingParents(steps: Step[]): string[] {
   function check(folder: string): void {
     if (checked.has(folder)) return;
     checked.add(folder);
-    if (lstatOf(folder)) return;
+    const info = lstatOf(folder);
+    // Not even recovery could look below a file.
+    if (info?.isFile) {
+      const remedy = "Move it out of the way.";
+      throw new Failure({ code: "not-a-folder", where: folder, message: "it is not a folder", remedy });
+    }
+    if (info) return;
     check(dirname(folder));
     missing.push(folder);
   }

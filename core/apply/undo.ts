@@ -1,9 +1,19 @@
+import { dirname } from "@std/path";
 import { loadConfig } from "../host/config_file.ts";
-import { lstatOf, realPath } from "../host/files.ts";
+import { lstatOf, realPath, refuseReadOnly } from "../host/files.ts";
 import { printAt } from "../host/tree.ts";
-import { ABSENT, type Content, emptyPlan, type Plan, type Print, type Status } from "../model/plan.ts";
+import {
+  ABSENT,
+  type Content,
+  emptyPlan,
+  type Plan,
+  type Print,
+  type PutStep,
+  type Status,
+  type Step,
+} from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
-import { filesOfStep, type Journal, readHistory } from "../store/journal.ts";
+import { filesOfStep, type Journal, type JournalEdit, readHistory } from "../store/journal.ts";
 import type { Ledger, SlotRecord } from "../store/ledger.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { invertEdit } from "./edit.ts";
@@ -22,28 +32,36 @@ export function planUndo(workspace: Workspace, ledger: Ledger): Plan {
   const reportChanged = (where: string, what: string, backup: string): void =>
     report("changed-since", where, `${what} has changed since that sync`, backup);
 
+  function revertEdit(step: JournalEdit, backup: string): void {
+    // The file may have moved behind a link since.
+    const edit = { ...step, path: realPath(step.path) };
+    const { inverse, changedSince } = invertEdit(edit, loadConfig(edit), backup);
+    if (inverse) take(inverse);
+    for (const { path } of changedSince) reportChanged(step.path, `"${path.at(-1)}"`, backup);
+  }
+
+  function revertPut({ path, before, after, mode }: PutStep & { mode?: number }, backup: string): void {
+    const now = printAt(path);
+    // Equal fingerprints mean that the step changed modes alone.
+    if (now === before && now !== after) return;
+    const content = savedContent(before, backup, mode);
+    if (now !== after && now !== ABSENT) reportChanged(path, "it", backup);
+    else if (content && "copyOf" in content && !lstatOf(backup)) {
+      report("no-backup", path, "its backup is gone", backup);
+    } else take({ op: "put", path, before: now, after: before, content });
+  }
+
+  function take(step: Step): void {
+    refuseReadOnly(lstatOf(step.path)?.isFile ? step.path : dirname(step.path));
+    plan.steps.push(step);
+  }
+
   for (const [index, step] of [...journal.steps.entries()].reverse()) {
+    if (step.op === "put" && step.role) continue;
     const { backup } = filesOfStep(workspace, journal, index);
-    if (step.op === "edit") {
-      // The file may have moved behind a link since.
-      const edit = { ...step, path: realPath(step.path) };
-      const current = attempt(() => loadConfig(edit));
-      if (current instanceof Failure) {
-        const [{ code, where = edit.path, message }] = current.problems;
-        report(code, where, message, backup);
-        continue;
-      }
-      const { inverse, changedSince } = invertEdit(edit, current, backup);
-      if (inverse) plan.steps.push(inverse);
-      for (const { path } of changedSince) reportChanged(step.path, `"${path.at(-1)}"`, backup);
-    } else if (!step.role) {
-      const now = printAt(step.path);
-      if (now === step.before) continue;
-      const content = savedContent(step.before, backup, step.mode);
-      if (now !== step.after && now !== ABSENT) reportChanged(step.path, "it", backup);
-      else if (content && "copyOf" in content && !lstatOf(backup)) {
-        report("no-backup", step.path, "its backup is gone", backup);
-      } else plan.steps.push({ op: "put", path: step.path, before: now, after: step.before, content });
+    const failure = attempt(() => step.op === "edit" ? revertEdit(step, backup) : revertPut(step, backup));
+    for (const { code, where = step.path, message } of failure ? failure.problems : []) {
+      report(code, where, message, backup);
     }
   }
   for (const { path, before } of journal.ledger.toReversed()) ledger.set(path, before as SlotRecord | undefined);

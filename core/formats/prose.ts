@@ -2,9 +2,9 @@
 
 const BOM = "\uFEFF";
 
-/** The text without a byte order mark and with LF line ends, which is how prose is compared. */
+/** How prose is compared: with no byte order mark or carriage return, not even those doubled by converting twice. */
 export function normalize(text: string): string {
-  return (text.startsWith(BOM) ? text.slice(1) : text).replaceAll("\r\n", "\n");
+  return text.replace(/^\uFEFF+/, "").replace(/(?<!\r)\r+\n/g, "\n");
 }
 
 /** `text` with the byte order mark and line ends of `model`, the file that it replaces. */

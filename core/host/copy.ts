@@ -1,8 +1,8 @@
 import { dirname, isAbsolute, resolve } from "@std/path";
 import type { LinkHandling } from "../model/plan.ts";
 import { Stale } from "../model/problem.ts";
-import { child, isInside, linkText, listFolder, readBytes, readText, statOf } from "./files.ts";
-import { contentOf, MODES_FILE } from "./tree.ts";
+import { child, isInside, linkText, readBytes, readText, statOf } from "./files.ts";
+import { contentOf, entriesIn, MODES_FILE } from "./tree.ts";
 import {
   createFile,
   createFolder,
@@ -47,7 +47,7 @@ export function copy(from: string, to: string, options: CopyOptions): void {
 
   function entriesOf(folder: string, ancestors: string[]): { name: string; isFolder: boolean; isLink?: boolean }[] {
     if (options.links === "follow") return contentOf(folder, ancestors);
-    return (listFolder(folder) ?? [])
+    return entriesIn(folder)
       .filter(({ name, isFile, isDirectory, isSymlink }) => name !== MODES_FILE && (isFile || isDirectory || isSymlink))
       .map(({ name, isDirectory, isSymlink }) => ({ name, isFolder: isDirectory, isLink: isSymlink }));
   }

@@ -11,7 +11,7 @@ function unlessAbsent<T>(path: string, read: (path: string) => T): T | undefined
     return read(path);
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return undefined;
-    throw new Failure(systemProblem("read", path, error));
+    throw error instanceof Failure ? error : new Failure(systemProblem("read", path, error));
   }
 }
 
@@ -51,8 +51,21 @@ export function listFolder(path: string): Deno.DirEntry[] | undefined {
   return unlessAbsent(path, () => [...Deno.readDirSync(path)].sort((a, b) => a.name < b.name ? -1 : 1));
 }
 
+/** Most files fit in here, which saves asking for their size. */
+const smallFile = new Uint8Array(64 * 1024);
+
 export function readBytes(path: string): Uint8Array | undefined {
-  return unlessAbsent(path, Deno.readFileSync);
+  return unlessAbsent(path, () => {
+    using file = Deno.openSync(path);
+    for (let size = 0; size < smallFile.length;) {
+      const read = file.readSync(smallFile.subarray(size));
+      if (read === null) return smallFile.slice(0, size);
+      size += read;
+    }
+    if (file.statSync().size <= LIMITS.configBytes) return Deno.readFileSync(path);
+    const message = `it is over the limit of ${LIMITS.configBytes / 2 ** 20} MB`;
+    throw new Failure({ code: "too-large", where: path, message, remedy: "Make it smaller." });
+  });
 }
 
 /** The text of a file, with its byte order mark if it has one. */
@@ -61,9 +74,8 @@ export function readText(path: string): string | undefined {
   if (!info) return undefined;
   const refusal = (code: string, message: string, remedy: string) =>
     new Failure({ code, where: path, message, remedy });
-  if (!info.isFile) throw refusal("not-a-file", "it is not a file", "Move it out of the way.");
-  if (info.size > LIMITS.configBytes) {
-    throw refusal("too-large", `it is over the limit of ${LIMITS.configBytes / 2 ** 20} MB`, "Make it smaller.");
+  if (!info.isFile) {
+    throw refusal("not-a-file", "it is not a file", "Remove the link that leads here, or else move it away.");
   }
   const bytes = readBytes(path);
   try {

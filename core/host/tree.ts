@@ -2,6 +2,7 @@
 
 import { hash } from "../formats/hash.ts";
 import { ABSENT, type Print } from "../model/plan.ts";
+import { Failure } from "../model/problem.ts";
 import { child, isInside, linkText, listFolder, lstatOf, readBytes, realPath, statOf } from "./files.ts";
 
 /** A file, or with `children` a folder. */
@@ -24,10 +25,19 @@ export function linkPrint(target: string): Print {
   return `link:${target}`;
 }
 
+/** A folder's entries. One that could not be reached by its name would be missing from every copy. */
+export function entriesIn(folder: string): Deno.DirEntry[] {
+  const entries = listFolder(folder) ?? [];
+  const garbled = entries.find(({ name }) => name.includes("\uFFFD") && !lstatOf(child(folder, name)));
+  if (!garbled) return entries;
+  const where = child(folder, garbled.name);
+  throw new Failure({ code: "not-utf8", where, message: "its name is not UTF-8", remedy: "Rename it." });
+}
+
 /** The files and folders that make up a folder's content. Links count as what they lead to. */
 export function contentOf(folder: string, ancestors: readonly string[]): { name: string; isFolder: boolean }[] {
   const content = [];
-  for (const entry of listFolder(folder) ?? []) {
+  for (const entry of entriesIn(folder)) {
     if (LITTER.test(entry.name)) continue;
     const path = child(folder, entry.name);
     const info = entry.isSymlink ? statOf(path) : entry;

@@ -42,6 +42,8 @@ export interface Library<V> {
   settle?(name: string, candidates: Candidate<V>[]): { value: V; losers: Candidate<V>[] } | undefined;
   /** `settle` may be used even on an agent's version that agb has never agreed with. */
   joins?(name: string): boolean;
+  /** Where a value holds a credential that `known` does not. Only for kinds in which no variable can stand for it. */
+  credentialIn?(value: V, known: V | undefined): string | undefined;
   /** A deletion is never meant, so the item is put back. */
   isPermanent?: boolean;
   /** What leaves the library is set aside from the library's own snapshot, not from an agent's copy. */

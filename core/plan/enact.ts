@@ -73,9 +73,11 @@ function outcomeOf<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): Outc
   });
   // Once is enough: if the same content returns after it was overruled, the user means it.
   const replaced = place.writesBack && actual !== ABSENT && !slot.overruled ? actual : undefined;
+  // An entry that awaits its variables still holds the credentials that they stand for.
+  const isAgentsOwn = slot.overruled || slot.awaits !== undefined && slot.awaits.length > 0;
   const keep = (): Step[] => {
     const old = place.read(name);
-    return isUnsupported(old) ? [] : library.setAside(name, old, slot.overruled ? nameOf(place) : "library");
+    return isUnsupported(old) ? [] : library.setAside(name, old, isAgentsOwn ? nameOf(place) : "library");
   };
   const conflict = (cause: string): Outcome => ({
     status: "conflict",
@@ -106,12 +108,14 @@ function outcomeOf<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): Outc
         return { status: "held", reason, record: { ...ours(false), base: actual, awaits: slot.awaits } };
       }
       const keeps = slot.overruled || record?.lapsed;
-      const steps = [...keeps ? keep() : [], ...place.write(name, value!)];
-      const reason = keeps ? "the version here is set aside for agb restore" : undefined;
+      const kept = keeps ? keep() : undefined;
+      const steps = [...kept ?? [], ...place.write(name, value!)];
+      const reason = kept &&
+        (kept.length > 0 ? "the version here is set aside for agb restore" : "agb undo brings back what is here");
       return { status: "update", reason, steps, record: { ...ours(true), replaced } };
     }
     case "remove": {
-      const keeps = slot.overruled || (record?.shared !== undefined && scene.kept?.has(actual) === false);
+      const keeps = isAgentsOwn || (record?.shared !== undefined && scene.kept?.has(actual) === false);
       const steps = [...keeps ? keep() : [], ...place.remove(name)];
       if (keeps) scene.kept?.add(actual);
       return { status: "remove", reason: unsupported, steps, record: replaced ? { replaced } : null };

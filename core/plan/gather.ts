@@ -4,6 +4,7 @@ import { ABSENT } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import { EARLIER } from "../store/archive.ts";
 import type { Candidate, Context, Item, Library, Place } from "./board.ts";
+import { heldFor } from "./credentials_in_files.ts";
 import { OFF, SILENT } from "./decide.ts";
 import type { Slot, Verdict } from "./judge.ts";
 
@@ -30,6 +31,7 @@ export function isUnsupported(value: unknown): value is { unsupported: string } 
 
 /** Marks the slots that contribute, are held or are contested, and returns the outcome if the library changes. */
 export function gather<V>(
+  context: Context,
   library: Library<V>,
   item: Item<V> | undefined,
   judged: Judged<V>[],
@@ -59,6 +61,10 @@ export function gather<V>(
     const value = attempt(() => place.read(name));
     if (value instanceof Failure || isUnsupported(value)) continue;
     slot.held = place.whyHeld?.(name, value, item?.value);
+    // What the library itself gave out is no news to the other agents.
+    if (actual !== slot.base) {
+      slot.held ??= heldFor(context, library.kind, name, library.credentialIn?.(value, item?.value));
+    }
     if (slot.held) continue;
     offers.push({ value, from: nameOf(place), judged: [slot, verdict] });
     libraryChanged ||= decision === "contest" || joins === true;

@@ -11,6 +11,7 @@ import type { Profile } from "../sources/profile.ts";
 import { archiveStep, EARLIER, setAsidePath } from "../store/archive.ts";
 import { toPortable, type Workspace } from "../store/workspace.ts";
 import { type Board, type Context, type Item, type Library, type Place, SOURCE_ITSELF, warn } from "./board.ts";
+import { credentialInText } from "./credentials_in_files.ts";
 import { formerSites, sharedSource, type Site, sitesOf } from "./places.ts";
 import { noSharedFolder } from "./servers/library.ts";
 
@@ -64,6 +65,7 @@ function instructionsLibrary(workspace: Workspace, profile: Profile, onLoser?: (
     isPermanent: true,
     shared: source && path ? { ...source, refills: true } : undefined,
     print: prosePrint,
+    credentialIn: ({ text }, known) => credentialInText(text, known?.text),
     forTarget: (_name, _target, value) => value,
 
     store(_name, value) {

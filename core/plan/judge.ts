@@ -3,7 +3,7 @@
 import { ABSENT, type Kind, type Print } from "../model/plan.ts";
 import { describeProblem, Failure } from "../model/problem.ts";
 import type { SlotRecord } from "../store/ledger.ts";
-import { type Board, type Context, type Item, type Library, type Place, SOURCE_ITSELF } from "./board.ts";
+import { type Board, type Context, type Item, type Library, type Place, SOURCE_ITSELF, warn } from "./board.ts";
 import { decide, type Decision, OFF, type Policy, SILENT } from "./decide.ts";
 
 /** One item in one place. */
@@ -139,7 +139,9 @@ export function createJudge<V>(
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       const isWanted = item || slot.base !== undefined || verdict.want !== SILENT || library.invalid?.has(slot.name);
-      if (isWanted) Object.assign(verdict, { decision: "blocked", reason: describeProblem(error.problems[0]) });
+      const reason = describeProblem(error.problems[0]);
+      if (isWanted) Object.assign(verdict, { decision: "blocked", reason });
+      else if (!slot.place.problem) warn(context, `"${slot.name}" is left out: ${reason}`);
     }
     return verdict;
   };

@@ -1,4 +1,5 @@
 import { ABSENT } from "../model/plan.ts";
+import { attempt, describeProblem, Failure } from "../model/problem.ts";
 import {
   type Board,
   type Candidate,
@@ -30,9 +31,9 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
   if (library.shared?.condition === "missing" && !library.shared.refills) lapse(library, context);
 
   function store(name: string, value: V | undefined, losers: Candidate<V>[], from?: string): Item<V> | undefined {
-    for (const loser of losers) plan.steps.push(...library.setAside(name, loser.value, loser.from));
+    const kept = losers.flatMap((loser) => library.setAside(name, loser.value, loser.from));
     const { steps, item } = library.store(name, value, from);
-    plan.steps.push(...steps);
+    plan.steps.push(...kept, ...steps);
     if (item) library.items.set(name, item);
     else library.items.delete(name);
     return item;
@@ -42,10 +43,18 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
   function pull(scene: Scene<V>, name: string, slots: Slot<V>[]): Judged<V>[] | undefined {
     const judged = slots.map((slot): Judged<V> => [slot, judge(slot, scene.item, true)]);
     if (judged.every(([, { decision }]) => STANDS.has(decision)) || scene.item?.shared === false) return judged;
-    const gathered = gather(library, scene.item, judged, (place) => !resets.has(place));
+    const gathered = gather(context, library, scene.item, judged, (place) => !resets.has(place));
     if (!gathered) return undefined;
     for (const slot of slots) slot.before = scene.item?.value;
-    scene.item = store(name, gathered.value, gathered.losers);
+    const stored = attempt(() => store(name, gathered.value, gathered.losers));
+    if (stored instanceof Failure) {
+      const reason = describeProblem(stored.problems[0]);
+      return judged.map(([slot, verdict]) => [
+        slot,
+        slot.contributed ? { ...verdict, decision: "blocked", reason } : judge(slot, scene.item, false),
+      ]);
+    }
+    scene.item = stored;
     scene.kept = undefined;
   }
 

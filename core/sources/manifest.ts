@@ -37,9 +37,12 @@ export function requireManifest(path: string): Manifest {
 export function parseManifest(path: string, text: string): Manifest {
   const file = { path, text, raw: readUserJson(text, path) };
   for (const profile of Object.keys(valueAt(file.raw, ["setup", "profiles"]) ?? {})) {
-    for (const [key, what] of [["mcps", "servers"], ["skills", "skills"]] as const) {
-      const items = valueAt(file.raw, ["setup", "profiles", profile, key]);
-      if (isObject(items)) refuseTooMany(Object.keys(items).length, what, path);
+    const at = ["setup", "profiles", profile];
+    for (const holder of [valueAt(file.raw, at), ...Object.values(valueAt(file.raw, [...at, "overrides"]) ?? {})]) {
+      for (const [key, what] of [["mcps", "servers"], ["skills", "skills"]] as const) {
+        const items = valueAt(holder, [key]);
+        if (isObject(items)) refuseTooMany(Object.keys(items).length, what, path);
+      }
     }
   }
   refuseTooMany(Object.keys(file.raw.mcpServers ?? {}).length, "servers", path);

@@ -1,10 +1,11 @@
 // Things that agb keeps for good: set-aside items, the losers of instruction contests, and merged memory.
 
 import { join } from "@std/path";
+import { hash } from "../formats/hash.ts";
 import { listFolder } from "../host/files.ts";
 import { ABSENT, type Content, type Kind, KINDS, type Print, type PutStep } from "../model/plan.ts";
 import { compactTime } from "./journal.ts";
-import type { Workspace } from "./workspace.ts";
+import { toPortable, type Workspace } from "./workspace.ts";
 
 /** An item that `agb restore` can bring back. */
 export interface SetAside {
@@ -20,6 +21,9 @@ export interface SetAside {
 /** Stands for `from` on a version of the library's that a change in an agent has replaced. */
 export const EARLIER = "earlier";
 
+/** Follows `from` on a project's item, and comes before the project's tag. */
+export const PROJECT_MARK = "@project-";
+
 let lastStamp = 0;
 
 /** The time as part of a file name, different at each call. */
@@ -33,9 +37,15 @@ export function archiveStep(path: string, content: Content, after: Print): PutSt
 }
 
 /** A new place for a version of an item. Instructions that lost go to `conflicts/`, where people look for them. */
-export function setAsidePath(workspace: Workspace, kind: Kind, name: string, from: string): string {
+export function setAsidePath(workspace: Workspace, kind: Kind, name: string, from: string, project?: string): string {
+  if (project) from += PROJECT_MARK + projectTag(workspace, project);
   if (kind === "instructions" && from !== EARLIER) return join(workspace.conflicts, `${stamp()}-${from}.md`);
   return join(workspace.backups, "set-aside", kind, ...name.split("/").map(escapeName), `${stamp()}-${from}`);
+}
+
+/** Tells a project's items from the profiles' and from other projects'. */
+export function projectTag(workspace: Workspace, project: string): string {
+  return hash(toPortable(workspace, project)).slice(0, 8);
 }
 
 /** Keeps a name legal on every drive, and apart from `.` and `..`. */

@@ -99,6 +99,14 @@ export class Ledger {
     this.changes.push({ path, before: before as Json, after: value as Json });
   }
 
+  /** Takes back all but the first `count` changes. */
+  rollBack(count: number): void {
+    for (const { path, before } of this.changes.slice(count).reverse()) {
+      this.set(path, before as SlotRecord | undefined);
+    }
+    this.changes.length = count;
+  }
+
   /** The text of the state file that commits `transaction`. */
   serialize(transaction: string): string {
     return `${JSON.stringify({ ...this.#state, version: VERSION, last: transaction })}\n`;

@@ -2,7 +2,8 @@
 
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { bundle } from "../../scripts/bundle.ts";
-import { CONFIGS, Home, stdio } from "../support/home.ts";
+import { CONFIGS, Home, MANIFEST, SHARED, stdio } from "../support/home.ts";
+import { entry, inClaude, sharingHome } from "../support/shared.ts";
 import { leftovers, mustRun, run } from "./support/rigs.ts";
 
 const NOBODY = 65534;
@@ -66,6 +67,73 @@ for (const [what, prepare] of Object.entries(READ_ONLY)) {
     assertEquals(Object.keys(home.servers("cc")), ["docs"]);
   });
 }
+
+const ACCOUNTS = { accounts: { cc2: { agent: "claude", home: "~/.claude-work" } } };
+const [FIRST, SECOND] = [".claude/projects/-app", ".claude-work/projects/-app"];
+const changeProfile = (home, changes) =>
+  home.editJson(MANIFEST, ({ setup }) => Object.assign(setup.profiles.main, changes));
+
+function twoMemories(home) {
+  home.write(`${FIRST}/memory/MEMORY.md`, "- one\n");
+  home.write(`${SECOND}/memory/MEMORY.md`, "- two\n");
+  changeProfile(home, { memory: { share: ["cc", "cc2"] } });
+}
+
+/** Each path, and what makes a sync want to write it. */
+const WANTED = [
+  [".claude.json", (home) => changeProfile(home, { mcps: { docs: stdio("docs.js") } })],
+  [".codex/AGENTS.md", (home) => home.write(`${SHARED}/AGENTS.md`, "New.\n")],
+  [".claude/settings.json", (home) => {
+    home.write(".claude/settings.json", {});
+    changeProfile(home, { overrides: { cc: { skills: { x: { hidden: true } } } } });
+  }],
+  [`${SHARED}/mcp.json`, (home) => inClaude(home, (servers) => servers.fresh = entry("fresh"))],
+  [`${SHARED}/AGENTS.md`, (home) => home.write(".claude/CLAUDE.md", "New.\n")],
+  [`${SHARED}/skills`, (home) => home.skill(".claude/skills/fresh")],
+  [`${SHARED}/skills`, (home) => home.remove(".claude/skills/x")],
+  [`${SHARED}/skills/x/SKILL.md`, (home) => home.skill(".gemini/config/skills/x", "New.")],
+  [`${FIRST}/memory/MEMORY.md`, twoMemories],
+  [SECOND, twoMemories],
+];
+
+async function assertRefused(home, path, ...args) {
+  Deno.chmodSync(home.path(path), 0o555);
+  await handOver(home);
+  const before = home.snapshot({ stamps: true });
+  const { code, text } = await asUser(home, ...args);
+  assertEquals(code, 2, `${path}: ${text}`);
+  assertStringIncludes(text, `${path}: it is read-only`);
+  assertEquals(home.snapshot({ stamps: true }), before);
+}
+
+Deno.test("each kind of file is a conflict when it is read-only, and the rest can still be synced", async () => {
+  for (const [path, change] of WANTED) {
+    using home = await sharingHome({}, ACCOUNTS);
+    change(home);
+    home.skill(`${SHARED}/skills/y`, "Elsewhere.");
+    await assertRefused(home, path, "sync");
+    const { code, text } = await asUser(home, "sync", "--skip-conflicts");
+    assertEquals(code, 2, text);
+    assertStringIncludes(home.read(".gemini/config/skills/y/SKILL.md"), "Elsewhere.", text);
+
+    Deno.chmodSync(home.path(path), 0o755);
+    assertEquals((await asUser(home, "sync")).code, 0, path);
+  }
+});
+
+Deno.test("init, resolve, skill add and undo leave a read-only file as it is", async () => {
+  using home = new Home({ [CODEX]: "" });
+  home.skill("upstream/notes");
+  home.profile({ targets: ["cx"], mcps: { docs: stdio("docs.js") } });
+  await home.sync();
+  await assertRefused(home, CODEX, "undo");
+  await assertRefused(home, MANIFEST, "init", "--yes");
+  home.edit(CODEX, (text) => text.replace("docs.js", "edited.js"));
+  await assertRefused(home, MANIFEST, "resolve", "docs", "--keep", "cx");
+  changeProfile(home, { shared: "shared" });
+  home.write(`${SHARED}/skills.lock.json`, { version: 1 });
+  await assertRefused(home, `${SHARED}/skills.lock.json`, "skill", "add", "~/upstream/notes");
+});
 
 Deno.test("a copied skill that was made read-only is still replaced, with nothing left behind", async () => {
   using home = new Home({ "skills/review/notes/a.md": "One.\n" });

@@ -1,9 +1,10 @@
 import { join } from "@std/path";
 import { linesOf } from "../../formats/prose.ts";
-import { child, listFolder, lstatOf, readText, realPath, statOf } from "../../host/files.ts";
+import { child, listFolder, lstatOf, readText, realPath, refuseReadOnly, statOf } from "../../host/files.ts";
 import { filePrint, filesOf, readFolder, type Tree } from "../../host/tree.ts";
 import type { MemoryLayout } from "../../model/adapter.ts";
 import { ABSENT, type Content, type Print, type Step } from "../../model/plan.ts";
+import { Failure } from "../../model/problem.ts";
 import type { Target } from "../../model/target.ts";
 import { archiveStep, setAsidePath } from "../../store/archive.ts";
 import { type Context, warn } from "../board.ts";
@@ -72,8 +73,14 @@ function contentOf(file: MemoryFile): Content {
 export function putFile(folder: MemoryFolder, name: string, file: MemoryFile | undefined): Step[] {
   const before = folder.files().get(name)?.print ?? ABSENT;
   const after = file?.print ?? ABSENT;
+  if (before === after) return [];
   const path = realPath(join(folder.real ?? folder.path, name));
-  return before === after ? [] : [{ op: "put", path, before, after, content: file && contentOf(file) }];
+  if (statOf(path)?.isDirectory) {
+    const message = "it is a folder here, and a file in another account";
+    throw new Failure({ code: "not-a-file", where: path, message, remedy: "Rename one of them." });
+  }
+  refuseReadOnly(path);
+  return [{ op: "put", path, before, after, content: file && contentOf(file) }];
 }
 
 export function setFileAside({ workspace }: Context, name: string, file: MemoryFile, from: string): Step {

@@ -1,7 +1,8 @@
 // One real folder for each project, in the first account, and a link to it in every other.
 
-import { join } from "@std/path";
+import { dirname, join } from "@std/path";
 import { joinIndexes } from "../../formats/prose.ts";
+import { refuseReadOnly } from "../../host/files.ts";
 import { linkPrint, printAt } from "../../host/tree.ts";
 import { ABSENT, type Status, type Step } from "../../model/plan.ts";
 import { archiveStep, stamp } from "../../store/archive.ts";
@@ -72,6 +73,7 @@ export function planLinkedProject(context: Context, project: string, all: Memory
     else if (isLinked(folder) && !formerStore) report(folder, "unchanged");
     else {
       const link = linkTextFor(workspace, context.profile, folder.path, store);
+      refuseReadOnly(dirname(folder.path));
       const before = printAt(folder.path);
       const hasOwn = separate.includes(folder) && folder.files().size > 0;
       if (hasOwn) plan.steps.push(keepForGood(context, project, folder));

@@ -12,16 +12,18 @@ import { type MemoryChoice, planLinkedProject } from "./linked.ts";
 
 /** Plans the shared memory of every project, or with `choice` only that file's project. */
 export function planMemory(context: Context, choice?: MemoryChoice): void {
-  const { plan } = context;
+  const { plan, ledger } = context;
   const accounts = context.profile.memory?.accounts ?? [];
   if (accounts.length < 2 || !accounts.some(({ name }) => isSelected(context, name))) return;
   const planProject = copiesMemory(context) ? planCopiedProject : planLinkedProject;
   for (const [project, folders] of memoryFolders(accounts)) {
     if (choice && !choice.name.startsWith(`${project}/`)) continue;
-    const [steps, rows] = [plan.steps.length, plan.changes.length];
+    const [steps, rows, records] = [plan.steps.length, plan.changes.length, ledger.changes.length];
     const failure = attempt(() => planProject(context, project, folders, choice));
     if (!failure) continue;
     [plan.steps.length, plan.changes.length] = [steps, rows];
+    // A record of a file that was never written would read as its deletion.
+    ledger.rollBack(records);
     const [{ account, path }, reason] = [folders[0], describeProblem(failure.problems[0])];
     plan.changes.push({ target: account.name, kind: "memory", name: project, status: "conflict", path, reason });
   }

@@ -56,6 +56,7 @@ export function serverLibrary(installation: Installation, profile: Profile): Ser
   }
 
   function storeInManifest(path: string[], name: string, old: Server, server: Server, isOverride: boolean): Step {
+    refuseReadOnly(realPath(profile.manifest.path));
     const before = valueAt(profile.manifest.raw, path) as JsonObject;
     const fields = toFields(name, server);
     const keys = changedKeys(toFields(name, old), fields);
@@ -127,7 +128,7 @@ export function serverLibrary(installation: Installation, profile: Profile): Ser
       const entry = listed?.server === server ? listed.entry : attempt(() => toSharedEntry(name, server));
       if (entry instanceof Failure) return [];
       const text = `${JSON.stringify(entry, null, 2)}\n`;
-      return [archiveStep(setAsidePath(workspace, "mcp", name, from), { text }, filePrint(text))];
+      return [archiveStep(setAsidePath(workspace, "mcp", name, from, profile.project), { text }, filePrint(text))];
     },
   };
   return library;

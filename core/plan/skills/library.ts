@@ -17,6 +17,7 @@ import type { Profile } from "../../sources/profile.ts";
 import { archiveStep, setAsidePath } from "../../store/archive.ts";
 import { type Workspace } from "../../store/workspace.ts";
 import type { Item, Library } from "../board.ts";
+import { credentialInSkill } from "../credentials_in_files.ts";
 import { OFF } from "../decide.ts";
 import { sharedSource } from "../places.ts";
 import { noSharedFolder } from "../servers/library.ts";
@@ -81,6 +82,7 @@ export function skillLibrary(
     extraNames: [...profile.skillOverrides.values()].flatMap((overrides) => [...overrides.keys()]),
     shared: sharedSource(workspace, profile, listing instanceof Failure ? listing : listing !== undefined),
     print: (skill) => skill.tree().print,
+    credentialIn: credentialInSkill,
 
     forTarget(name, target, value) {
       const { path, enabled = profile.skills.get(name)?.enabled } = profile.skillOverrides.get(target)?.get(name) ?? {};
@@ -109,6 +111,7 @@ export function skillLibrary(
       if (!skill) {
         const at = ["setup", "profiles", profile.name, "skills", name];
         if (!shared) throw new Failure(problemAt(profile.manifest, at, "is part of the profile", "Remove it there."));
+        refuseReadOnly(dirname(path));
         return { steps: [{ op: "put", path, before: printAt(path), after: ABSENT }] };
       }
       const stray = strays.get(name);
@@ -125,7 +128,7 @@ export function skillLibrary(
 
     setAside(name, skill, from) {
       const content = { copyOf: realPath(skill.from), links: "reaim" } as const;
-      return [archiveStep(setAsidePath(workspace, "skill", name, from), content, skill.tree().print)];
+      return [archiveStep(setAsidePath(workspace, "skill", name, from, profile.project), content, skill.tree().print)];
     },
   };
   return library;
