@@ -56,6 +56,7 @@ async function shared(home) {
 async function pinned(home) {
   await shared(home);
   home.skill("upstream/notes");
+  home.write("upstream/notes/go.sh", "true\n");
   await home.ok("skill", "add", "~/upstream/notes");
 }
 
@@ -74,14 +75,23 @@ async function killBeforeCommit(home, { agb, options }) {
   assert(home.exists(`${BACKUPS}/journal.json`) && home.exists(`${STATE}.new`), "the sync was not cut short");
 }
 
-/** `always` names a fault that is in every sample. `interrupted` marks a home that starts mid-transaction. */
+async function cloned(home) {
+  await shared(home);
+  home.write("app/.mcp.json", { mcpServers: { tool: { command: "node", args: ["tool.js"] } } });
+  home.write("app/.codex/config.toml", "# The team's.\n");
+  home.skill("app/.agents/skills/build");
+}
+
+/**
+ * `sampled` lists the faults that run by default. `interrupted` marks a home that starts mid-transaction.
+ */
 export const COMMANDS = [
-  { name: "a first sync", args: ["sync"], prepare: declared },
-  { name: "a sync that updates and removes", args: ["sync"], prepare: outdated, always: "ENOSPC" },
+  { name: "a first sync", args: ["sync"], prepare: declared, sampled: ["KILL", "ENOSPC"] },
+  { name: "a sync that updates and removes", args: ["sync"], prepare: outdated, sampled: ["EIO"] },
   {
     name: "a sync that pulls a skill and merges memory",
     args: ["sync"],
-    always: "KILL",
+    sampled: ["KILL"],
     async prepare(home) {
       await shared(home);
       home.skill(".claude/skills/fresh");
@@ -108,7 +118,7 @@ export const COMMANDS = [
     name: "a recovery",
     args: ["sync"],
     interrupted: true,
-    always: "KILL",
+    sampled: ["KILL"],
     async prepare(home, child) {
       declared(home);
       await home.ok("sync");
@@ -177,9 +187,34 @@ export const COMMANDS = [
       await pinned(home);
       home.skill("upstream/notes", "Take more notes.");
       home.write("upstream/notes/more.md", "More.\n");
+      Deno.chmodSync(home.path("upstream/notes/go.sh"), 0o755);
     },
   },
   { name: "skill remove", args: ["skill", "remove", "notes"], prepare: pinned },
+  {
+    name: "mcp add in a project",
+    args: ["mcp", "add", "tickets", "--project", "~/app", "--", "node", "tickets.js"],
+    prepare: cloned,
+  },
+  { name: "trust", args: ["trust", "~/app", "--yes"], prepare: cloned },
+  {
+    name: "a sync of a project",
+    args: ["sync", "--project", "~/app"],
+    async prepare(home) {
+      await cloned(home);
+      await home.ok("trust", "~/app", "--yes");
+    },
+  },
+  {
+    name: "a sync that hides a skill",
+    args: ["sync"],
+    async prepare(home) {
+      declared(home);
+      await home.ok("sync");
+      const hidden = { skills: { lint: { hidden: true } } };
+      changeProfile(home, (profile) => profile.overrides = { cc: hidden, cx: hidden, pi: hidden });
+    },
+  },
 ];
 
 /** Switches off "docs" and "review" everywhere, which removes them only where agb knows that they are its own. */

@@ -75,13 +75,34 @@ async function judge(home, { args, interrupted }, fault, code, { before, after, 
   assertEquals(await future(home), later);
 }
 
+/** The bundled command line, and the options that run it in `home`. */
+async function bundled(home, work) {
+  const agb = [Deno.execPath(), "run", "-A", "--no-config", await bundle(work.path("agb.js"))];
+  const env = { PATH: Deno.env.get("PATH"), HOME: home.dir, DENO_DIR: work.path("cache"), DENO_NO_UPDATE_CHECK: "1" };
+  return { agb, options: { cwd: work.dir, clearEnv: true, env } };
+}
+
+/** Checks that a second run leaves what one without a fault does. Returns how many writes were faulted. */
+export async function faultThenRepeat(args, fault) {
+  using home = new Home();
+  using work = new Home();
+  const { agb, options } = await bundled(home, work);
+  const command = [...agb, ...args];
+  await mustRun(command, options);
+  await mustRun(["cp", "-a", home.dir, work.path("whole")]);
+  const check = `'${command.join("' '")}' >/dev/null 2>&1; diff -r whole "$HOME"`;
+  const log = await mustRun(
+    [rig("inject"), fault, home.dir, 'rm -rf "$HOME"; mkdir "$HOME"', check, ...command],
+    options,
+  );
+  return log.match(/ ok$/gm).length;
+}
+
 /** Returns how many writes were faulted. */
 export async function faultEachWrite(command, fault) {
   using home = new Home();
   using work = new Home();
-  const agb = [Deno.execPath(), "run", "-A", "--no-config", await bundle(work.path("agb.js"))];
-  const env = { PATH: Deno.env.get("PATH"), HOME: home.dir, DENO_DIR: work.path("cache"), DENO_NO_UPDATE_CHECK: "1" };
-  const options = { cwd: work.dir, clearEnv: true, env };
+  const { agb, options } = await bundled(home, work);
 
   await command.prepare(home, { agb, options });
   await mustRun(["cp", "-a", home.dir, work.path("start")]);
