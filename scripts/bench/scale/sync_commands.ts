@@ -43,11 +43,15 @@ export function setUp(home: Home, run: Run, counts: Counts): void {
 
 export function changeAndTakeBack(home: Home, run: Run, counts: Counts): void {
   const gained = workloadOf(tenthOf(counts), "gained");
+  const before = home.read(CLAUDE);
   giveToClaude(home, gained);
   run({ name: "sync, pulling a tenth more", args: ["sync"] });
   expectSynced(home, gained);
   run({ name: "undo of that", args: ["undo"] });
   home.expectNo(CODEX, "gained-server");
+  // Claude still has them, and the next sync would pull them again.
+  home.write({ [CLAUDE]: before });
+  for (const name of gained.skillNames) home.remove(`.claude/skills/${name}`);
 
   home.replace(LIBRARY, "example", "updated");
   run({ name: "sync, updating every server", args: ["sync"] });

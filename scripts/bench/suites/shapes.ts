@@ -41,9 +41,12 @@ export const shapesSuite: Suite = (bench) => {
     limit: 6,
     unit: "×",
   };
+  const table = growthTable("Shape", ["A tenth", "Full size"], [tenth, full]);
+  // That row is not agb's.
+  full.delete(`${CLAUDE_CONFIG}: ${shapes.PARSE}`);
   return Promise.resolve({
     title: `Shapes${exfat ? "" : ", without exFAT, which could not be mounted"}`,
-    table: growthTable("Shape", ["A tenth", "Full size"], [tenth, full]),
+    table,
     goals: [edit, ...growthGoals([tenth, full])],
   });
 };
