@@ -1,12 +1,9 @@
 import type { Change, Kind, Status } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
-import { type Board, type Context, isSelected } from "../plan/board.ts";
+import { type Board, type Context, isSelected, type Library } from "../plan/board.ts";
 import { isUnsupported } from "../plan/gather.ts";
-import { instructionsBoard } from "../plan/instructions.ts";
-import { oneRowEach, planSync } from "../plan/make_plan.ts";
-import { serverBoard } from "../plan/servers/board.ts";
+import { oneRowEach, openBoards, planSync } from "../plan/make_plan.ts";
 import type { ServerLibrary } from "../plan/servers/library.ts";
-import { skillBoard } from "../plan/skills/board.ts";
 import type { SkillLibrary } from "../plan/skills/library.ts";
 import { loadManifest } from "../sources/manifest.ts";
 import { manifestOrDefault } from "./init.ts";
@@ -48,17 +45,15 @@ export async function list(session: Session, scope: Scope = {}): Promise<Invento
 export async function takeInventory(
   context: Context,
 ): Promise<{ items: Listed[]; servers: ServerLibrary; skills: SkillLibrary }> {
-  const [servers, skills] = [serverBoard(context), skillBoard(context)];
-  const present = [
-    ...presentOn(context, servers),
-    ...presentOn(context, skills),
-    ...presentOn(context, instructionsBoard(context)),
-  ];
-  context.plan.steps.length = 0;
-  await planSync(context);
+  const boards = openBoards(context, true);
+  const present = boards.flatMap((board) => presentOn<unknown>(context, board));
+  // Planning changes the items to what they would be after a sync.
+  const asItIs = <L extends Library<unknown>>(library: L): L => ({ ...library, items: new Map(library.items) });
+  const libraries = { servers: asItIs(boards[0].library), skills: asItIs(boards[1].library) };
+  await planSync(context, boards);
   const keyOf = ({ target, kind, name }: { target: string; kind: Kind; name: string }) => `${target}/${kind}/${name}`;
   const items = new Map([...present, ...oneRowEach(context.plan.changes)].map((row) => [keyOf(row), row]));
-  return { items: [...items.values()], servers: servers.library, skills: skills.library };
+  return { items: [...items.values()], ...libraries };
 }
 
 function presentOn<V>(context: Context, { library: { kind }, places }: Board<V>): Listed[] {

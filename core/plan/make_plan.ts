@@ -1,25 +1,27 @@
 import { statOf } from "../host/files.ts";
 import { type Change, isPending, type Status } from "../model/plan.ts";
 import { describeProblem } from "../model/problem.ts";
-import { type Context, isSelected, warn } from "./board.ts";
-import { instructionsBoard } from "./instructions.ts";
+import { type Board, type Context, isSelected, warn } from "./board.ts";
+import { instructionsBoard, type Prose } from "./instructions.ts";
 import type { ServerLibrary } from "./servers/library.ts";
 import { reconcile } from "./reconcile.ts";
-import { serverBoard } from "./servers/board.ts";
-import { skillBoard } from "./skills/board.ts";
+import { type ServerBoard, serverBoard } from "./servers/board.ts";
+import { type SkillBoard, skillBoard } from "./skills/board.ts";
 import { isPlainSkill } from "./skills/plain_skill.ts";
 
+type Boards = [ServerBoard, SkillBoard, Board<Prose>];
+
+export function openBoards(context: Context, looksEverywhere = !!context.profile.shared): Boards {
+  return [serverBoard(context), skillBoard(context, looksEverywhere), instructionsBoard(context, looksEverywhere)];
+}
+
 /** Plans a sync of the whole profile into `context.plan`, and returns its servers. */
-export async function planSync(context: Context): Promise<ServerLibrary> {
+export async function planSync(context: Context, boards: Boards = openBoards(context)): Promise<ServerLibrary> {
   const { profile, plan } = context;
   if (profile.shared && !statOf(profile.shared)) {
     warn(context, `The shared folder ${profile.shared} does not exist, so nothing is shared. To make it: agb init`);
   }
-  const [servers, skills, instructions] = [
-    serverBoard(context),
-    skillBoard(context, !!profile.shared),
-    instructionsBoard(context, !!profile.shared),
-  ];
+  const [servers, skills, instructions] = boards;
   reconcile(servers, context);
   reconcile(skills, context);
   reconcile(instructions, context);
