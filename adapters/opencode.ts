@@ -21,11 +21,13 @@ import {
   withSwitch,
   writeFields,
 } from "../core/model/fields.ts";
-import { parseText, type Server, type Text } from "../core/model/server.ts";
+import { parseText, type Server, type Text, variablesOf } from "../core/model/server.ts";
 
 const VARIABLE = /\{env:([A-Za-z_]\w*)\}/g;
 // Replacement runs on the raw file, so even an unclosed opener reaches to the next `}`, wherever that is.
 const OPENER = /\{(?=env:|file:)/g;
+/** On Windows these hold backslashes, with which a value breaks the JSON that it is pasted into. */
+const WINDOWS_PATH = /^(HOME|HOMEPATH|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(DATA|FILES)|SYSTEMROOT|WINDIR|TE?MP|PATH)$/i;
 
 function configsIn(folder: string): string[] {
   return [join(folder, "opencode.jsonc"), join(folder, "opencode.json")];
@@ -130,11 +132,13 @@ export const opencode: Adapter = {
   locate,
   ownedKeys: ["type", "command", "environment", "cwd", "url", "headers"],
 
-  encode(server, { name }) {
+  encode(server, { name, os }) {
     // `mcp.servers` is also where the nested shape keeps its entries.
     if (name === "servers") return RESERVED_NAME;
     const keys = [name, ...Object.keys(server.transport === "stdio" ? server.env : server.headers)];
     if (keys.some((key) => key.search(OPENER) >= 0)) return { unsupported: "it would expand part of a name" };
+    const path = os === "windows" && variablesOf(server).find(({ env }) => WINDOWS_PATH.test(env));
+    if (path) return { unsupported: `the backslashes in ${path.env} would break its whole config` };
     const written = writeFields(server, spell);
     if ("unsupported" in written) return written;
     // `remote` tries streamable HTTP and falls back to SSE, so one shape serves both.

@@ -1,7 +1,14 @@
 // Pi. The quirks were observed in 1.11.0.
 
 import { join } from "@std/path";
-import type { Adapter, Layout, Location, Os, Unsupported } from "../core/model/adapter.ts";
+import {
+  type Adapter,
+  type Layout,
+  type Location,
+  malformed,
+  type Os,
+  type Unsupported,
+} from "../core/model/adapter.ts";
 import {
   hasDefault,
   isLiteral,
@@ -118,6 +125,7 @@ export const pi: Adapter = {
 
   decode(entry, { os, settings }) {
     if (usesPackage(settings)) return withSwitch(decodeForPackage(entry), entry.disabled === true);
+    if (entry.type === "sse") return malformed(NO_SSE.unsupported);
     const type = entry.type ?? (entry.url === undefined ? "stdio" : "http");
     const decoded = readFields({ ...entry, type }, (source, field) => read(source, field, os));
     return withSwitch(decoded, entry.enabled === false);

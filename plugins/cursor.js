@@ -28,6 +28,8 @@ export default {
     return tools.write(server, tools.syntaxes.editor, { type: "stdio" });
   },
 
-  decode: ({ command, args, env, url, headers }, { tools }) =>
-    tools.read({ command, args, env, url, headers }, tools.syntaxes.editor),
+  decode({ command, args, env, envFile, url, headers }, { tools }) {
+    if (envFile) return { unsupported: "it gets variables from a file" };
+    return tools.read({ command, args, env, url, headers }, tools.syntaxes.editor);
+  },
 };

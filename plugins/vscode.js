@@ -31,5 +31,11 @@ export default {
     return tools.write(server, tools.syntaxes.editor, { type: server.transport });
   },
 
-  decode: (entry, { tools }) => tools.read(entry, tools.syntaxes.editor),
+  decode(entry, { tools }) {
+    if (entry.envFile) return { unsupported: "it gets variables from a file" };
+    if (Object.values(entry.env ?? {}).some((value) => value === null || typeof value === "number")) {
+      return { unsupported: 'it has a number or null in "env"' };
+    }
+    return tools.read(entry, tools.syntaxes.editor);
+  },
 };

@@ -13,11 +13,14 @@ export default {
     const { tools: { join, configFolder }, userHome, home = join(userHome, ".codeium", "windsurf") } = at;
     // Its later versions, which are named Devin, keep their servers elsewhere.
     const folders = at.home ? [home] : [join(configFolder(at), "devin"), home];
+    const instructions = join(home, "memories", "global_rules.md");
     return {
       home,
       servers: { files: folders.map((folder) => join(folder, "mcp_config.json")), format: "json", at: ["mcpServers"] },
       skills: { dir: join(home, "skills") },
-      instructions: join(home, "memories", "global_rules.md"),
+      instructions,
+      // The limit is in characters, so other text than ASCII is reported a little early.
+      instructionRules: [{ file: instructions, maxBytes: 6000 }],
     };
   },
 

@@ -17,7 +17,11 @@ export default {
     return {
       home,
       servers: { files: [join(home, "settings.json")], format: "jsonc", at: ["context_servers"] },
-      skills: { dir: join(userHome, ".agents", "skills") },
+      skills: {
+        dir: join(userHome, ".agents", "skills"),
+        projectDirs: [".agents/skills"],
+        rejects: ["no-front-matter", "no-name", "no-description", "nested"],
+      },
       instructions: join(home, "AGENTS.md"),
     };
   },

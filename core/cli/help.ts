@@ -12,7 +12,7 @@ export function overview(commands: readonly Command[]): string {
     "Flags for every command:",
     ...table([...GLOBAL_FLAGS.map(flagRow), ["--version", "show the version"]], "  "),
     "",
-    "Exit codes: 0 success, 1 changes pending (--check), 2 conflict or failure.",
+    "Exit codes: 0 success, 1 changes pending (--check) or a failed check (doctor), 2 conflict or failure.",
   ].join("\n");
 }
 

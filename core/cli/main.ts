@@ -46,14 +46,9 @@ export async function runCli(
       remedy: "This is a fault in agb. AGB_DEBUG=1 shows where.",
     };
     const problems = error instanceof Failure ? error.problems : [unexpected];
-    if (!own.includes("--json")) printProblems({ terminal, session }, problems);
-    else {printJson({ terminal }, {
-        profile: null,
-        applied: false,
-        changes: [],
-        warnings: [],
-        errors: problems.map(describeProblem),
-      });}
+    const nothingDone = { profile: null, applied: false, changes: [], warnings: [] };
+    if (own.includes("--json")) printJson({ terminal }, { ...nothingDone, errors: problems.map(describeProblem) });
+    else printProblems({ terminal, session }, problems);
     return EXIT.failed;
   }
 }

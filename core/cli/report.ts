@@ -132,6 +132,7 @@ function summary({ command, flags }: Invocation, { plan, applied }: Outcome): st
     return `${obstacles}. Nothing was written.${rest}`;
   }
   if (!hasWork(plan)) return plan.changes.length > 0 ? "Everything is up to date." : "There is nothing to do.";
+  if (applied && !plan.changes.some(isPending)) return "Done. No agent had to change. To take it back: agb undo";
   if (applied) return `Made ${pending}. To take ${pending === "1 change" ? "it" : "them"} back: agb undo`;
   const apply = ["plan", "sync", "init"].includes(command.name) && !flags["dry-run"] ? " To apply: agb sync" : "";
   return `${pending} pending. Nothing was written.${apply}`;

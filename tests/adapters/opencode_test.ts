@@ -37,3 +37,9 @@ reads("past a key named env", { ...local, env: { A: "x" } }, stdio());
 
 cannotRead("a value from a file", { ...local, environment: { A: "{file:~/token}" } }, "{file:");
 cannotRead("an entry that only amends another layer", { enabled: false }, "type");
+
+Deno.test("on Windows, OpenCode is given no variable that always holds backslashes", () => {
+  const server = { transport: "stdio", command: ["node"], args: [[{ env: "UserProfile" }, "/notes"]], env: {} };
+  const takes = (os) => "entry" in opencode.encode(server, { name: "notes", os });
+  assertEquals([takes("windows"), takes("linux")], [false, true]);
+});

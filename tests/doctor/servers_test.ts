@@ -169,3 +169,29 @@ Deno.test("a variable's value that an agent would alter fails there, and is not 
     assertEquals([brief, out.includes("c4nary")], [expected, false]);
   }
 });
+
+Deno.test("it knows what Pi, the editors and Windsurf leave out", async () => {
+  using home = homeWith({
+    ".pi/agent/mcp.json": { mcpServers: { old: { type: "sse", url: "https://example.com/sse" } } },
+    ".cursor/mcp.json": { mcpServers: { filed: program({ envFile: ".env" }) } },
+    ".codeium/windsurf/memories/global_rules.md": "x".repeat(6001),
+    "code/mcp.json": { servers: { port: program({ env: { PORT: 80 } }), filed: program({ envFile: ".env" }) } },
+    ".agents/skills/bare/SKILL.md": "No front matter.",
+  });
+  const accounts = { code: { agent: "vscode", home: "~/code" } };
+  home.profile({ targets: ["pi", "cursor", "windsurf", "code", "zed"] }, { accounts });
+  assertEquals((await diagnose(home)).brief, [
+    "fail malformed-server old pi",
+    "fail no-front-matter bare pi zed",
+    "warn instructions-cut windsurf",
+    "warn unchecked-server filed cursor code",
+    "warn unchecked-server port code",
+  ]);
+});
+
+Deno.test("a profile without targets is not taken for a machine without agents", async () => {
+  using home = homeWith({ ".claude.json": {} });
+  home.profile({ targets: [], shared: "shared" });
+  assertStringIncludes((await home.ok("mcp", "add", "context7")).out, "No agent had to change.");
+  assertStringIncludes((await home.ok("doctor")).out, 'Profile "main" lists no targets.');
+});

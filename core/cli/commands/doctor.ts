@@ -61,10 +61,11 @@ function serverTable({ clean, paint }: Style, servers: Connected[]): string {
   ).join("\n");
 }
 
-function summary({ targets, project, findings }: Diagnosis): string {
+function summary({ profile, targets, project, findings }: Diagnosis): string {
   const failures = findings.filter(({ level }) => level === "fail").length;
   const names = targets.map(({ name }) => name).join(", ");
-  const checked = names ? `Checked ${names}${project ? ` in ${project}` : ""}.` : "No agent was found.";
+  const nobody = profile === undefined ? "No agent was found." : `Profile "${profile}" lists no targets.`;
+  const checked = names ? `Checked ${names}${project ? ` in ${project}` : ""}.` : nobody;
   if (findings.length === 0) return names ? `${checked} Nothing is wrong.` : checked;
   return `${checked} ${count(failures, "failure")}, ${count(findings.length - failures, "warning")}.`;
 }
