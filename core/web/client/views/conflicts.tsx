@@ -22,6 +22,7 @@ export function Conflicts({ overview, scope }: Scoped): VNode {
               <ItemName {...row} />
               <p class="hint lines">
                 <Status cell={cell} /> in {targetLabel(overview, cell.target)}. {sentence(cell.reason ?? "")}
+                {looksAlike(previewOf(row, cell)) && " The difference is in masked values or in form."}
               </p>
               {cell.canResolve && <Choice {...{ overview, scope, row, cell }} preview={previewOf(row, cell)} />}
             </li>
@@ -36,6 +37,10 @@ export function Conflicts({ overview, scope }: Scoped): VNode {
       )}
     </Card>
   );
+}
+
+function looksAlike(preview: Preview | undefined): boolean {
+  return preview !== undefined && preview.agent.join("\n") === preview.library.join("\n");
 }
 
 function Choice({ overview, scope, row, cell, preview }: Scoped & { row: Row; cell: Cell; preview?: Preview }): VNode {
