@@ -58,12 +58,12 @@ test("stored fingerprints tell which side has changed", async () => {
 test("the stored history can be undone to the start", async () => {
   using home = settledHome();
   const { history } = await home.run("history");
-  assertEquals(history.length, 7);
+  assertEquals(history.length, 8);
   await home.ok("undo");
   assertEquals([home.read(INSTRUCTION_FILES.cx), home.servers("pi").dropped.args], ["Be brief.\n", ["dropped.js"]]);
 
   // The instructions were edited by hand before that sync, so the first one cannot be undone without them.
-  for (let left = 3; left > 0; left--) await home.ok("undo");
+  for (let left = 4; left > 0; left--) await home.ok("undo");
   assertEquals((await home.agb("undo", "--skip-conflicts")).code, 2);
   assertStringIncludes((await home.agb("undo")).err, "no sync to undo");
   assertEquals(home.read(CONFIGS.cx[0]), '# Mine.\nmodel = "m"\n\n[mcp_servers.mine]\ncommand = "mine"\n');
@@ -75,6 +75,8 @@ test("set-aside items, lost instructions and snapshots come back", async () => {
   using home = settledHome();
   await home.ok("restore", "dropped");
   await home.ok("restore", "retired");
+  await home.ok("restore", "spare");
+  assertEquals([home.json("app/.mcp.json").mcpServers.spare.args, home.servers("cx").spare], [["spare.js"], undefined]);
   await home.ok("restore", (await home.run("restore")).items.find(({ from }) => from === "cx").id);
   home.remove(`${SHARED}/skills/notes/SKILL.md`);
   await home.ok("restore", "notes");

@@ -21,7 +21,7 @@ function furnish(home, wiki) {
   home.write(".claude/projects/-app/memory/one.md", "One.\n");
   home.write(".claude-work/projects/-app/memory/MEMORY.md", "- [Two](two.md)\n");
   home.write(".claude-work/projects/-app/memory/two.md", "Two.\n");
-  home.write("app/.mcp.json", { mcpServers: { local: entry("local.js") } });
+  home.write("app/.mcp.json", { mcpServers: { local: entry("local.js"), spare: entry("spare.js") } });
   home.skill("app/.agents/skills/deploy");
   home.skill("skills/style");
   home.write("skills/style/notes/é.md", "Short lines.\n");
@@ -50,6 +50,7 @@ async function liveIn(home) {
   await home.sync();
   await home.ok("trust", "app", "--yes");
   await home.sync("--project", "app");
+  await home.ok("mcp", "remove", "spare", "--project", "app");
   using upstream = new Upstream({ "changelog/SKILL.md": skillText("changelog") });
   redirect(home, upstream, "https://github.com/owner/repo.git");
   await home.ok("skill", "add", "owner/repo");
