@@ -2,6 +2,7 @@
 
 import { Placeholders } from "../app/hidden_words.ts";
 import type { Session } from "../app/session.ts";
+import { openProfile } from "../app/shared_folder.ts";
 import { withTilde } from "../host/environment.ts";
 import { bearsToken, listenOnLoopback, LOCAL_HOST, newToken } from "../host/loopback.ts";
 import { Failure, messageOf, type Problem } from "../model/problem.ts";
@@ -64,6 +65,8 @@ export async function servePage(
   const server = listenOnLoopback(port, route, () => refusal(400, "the request could not be read"));
   const changes = new Changes(session.workspace, signal);
   const launch: Launch = { session, profile, changes, placeholders: new Placeholders() };
+  // Watching thousands of folders takes a while, and so does a browser's start. The page itself reports any fault.
+  setTimeout(() => openProfile(session, profile).then((opened) => changes.follow(opened), () => {}));
   if (signal.aborted) server.shutdown();
   else signal.addEventListener("abort", () => server.shutdown());
   const origin = `http://127.0.0.1:${server.addr.port}`;

@@ -25,17 +25,15 @@ const fragment = createStore(location.hash);
 addEventListener("hashchange", () => fragment.set(location.hash));
 const chosenProfile = rememberedStore("profile");
 
-export function App(): VNode {
-  const about = useCall("about", {}).data;
-  const state = link.use();
-  if (about && state !== "locked") return <Page about={about} />;
+/** `about` is missing if agb did not answer, or did not let this tab in. */
+export function App({ about }: { about?: Output<"about"> }): VNode {
+  const isLocked = link.use() === "locked";
+  if (about && !isLocked) return <Page about={about} />;
   return (
     <main>
-      {state !== "up" && (
-        <Empty icon="lock" title={state === "locked" ? "This page needs its key" : "agb does not answer"} level="h1">
-          Run <code>agb ui</code> and open the whole address that it prints. The address is new at each start.
-        </Empty>
-      )}
+      <Empty icon="lock" title={isLocked ? "This page needs its key" : "agb does not answer"} level="h1">
+        Run <code>agb ui</code> and open the whole address that it prints. The address is new at each start.
+      </Empty>
     </main>
   );
 }
