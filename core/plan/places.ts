@@ -1,6 +1,6 @@
 // Finding the physical places behind targets. Targets that reach the same real path share one place.
 
-import { isInside, statOf } from "../host/files.ts";
+import { isInside, realPath, statOf } from "../host/files.ts";
 import type { Kind } from "../model/plan.ts";
 import { Failure } from "../model/problem.ts";
 import type { Profile } from "../sources/profile.ts";
@@ -46,6 +46,8 @@ export function formerSites(
     if (facts.kind !== kind || current.some((site) => site.key === key)) return [];
     const model = context.formerTarget(facts.agent ?? "");
     if (!model || !Object.values(ledger.slots(key)).some((record) => record?.by?.some(isOurs))) return [];
+    // What a new link leads to may be in use, or even be the source.
+    if (presentKey(workspace, key) !== key) return [];
     const [path, ...at] = key.split(KEY_SEPARATOR);
     return [{ key, model, targets: [], path: fromPortable(workspace, path), at }];
   });
@@ -53,6 +55,12 @@ export function formerSites(
 
 /** Parts a file's path from the keys inside it, in the key of a place. */
 export const KEY_SEPARATOR = " > ";
+
+/** The key of the place that `key`'s path leads to now. */
+export function presentKey(workspace: Workspace, key: string): string {
+  const [path, ...at] = key.split(KEY_SEPARATOR);
+  return [toPortable(workspace, realPath(fromPortable(workspace, path))), ...at].join(KEY_SEPARATOR);
+}
 
 /** The state of one kind's source in the shared folder, given whether it was found or why it could not be read. */
 export function sharedSource(

@@ -14,6 +14,7 @@ import { OFF } from "./decide.ts";
 import { enact, type Scene } from "./enact.ts";
 import { gather, type Judged, wasReset } from "./gather.ts";
 import { claimOf, createJudge, type Slot } from "./judge.ts";
+import { followMoves } from "./moved_places.ts";
 
 const DIFFERS = ["taken", "edited", "edited-then-removed"];
 
@@ -24,6 +25,7 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
   const places = board.places.filter(({ targets }) =>
     !context.selected || targets.some(({ name }) => isSelected(context, name))
   );
+  followMoves(context, library, places);
   const judge = createJudge(board, context);
   // Judged before any record changes.
   const resets = new Set(library.shared ? places.filter((place) => wasReset(context, place)) : []);
