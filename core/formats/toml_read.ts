@@ -2,9 +2,12 @@ import { parse, TomlError } from "smol-toml";
 import type { JsonObject } from "../model/json.ts";
 import { LIMITS } from "../model/limits.ts";
 import { nestingFailure, syntaxFailure } from "./failures.ts";
+import { BOM } from "./scan.ts";
 
 /** Parses TOML that has no byte order mark. */
 export function readToml(text: string, file: string): JsonObject {
+  // The parser would skip it, though it is the file's second.
+  if (text.startsWith(BOM)) throw syntaxFailure(`${file}:1:1`, "TOML", "there are two byte order marks");
   let root: JsonObject;
   try {
     root = parse(text, { integersAsBigInt: "asNeeded", maxDepth: LIMITS.nesting }) as JsonObject;

@@ -111,3 +111,7 @@ Deno.test("a position is that of the key, or of its nearest parent", () => {
   assertEquals(positionOf(text, ["missing"]), "2:1");
   assertEquals(positionOf("", ["a"]), "1:1");
 });
+
+Deno.test("TOML with two byte order marks is refused with its place", () => {
+  assertEquals(problemOf(() => readConfig("\uFEFF\uFEFFa = 1\n", "toml", "file")).where, "file:1:1");
+});
