@@ -95,17 +95,25 @@ function take<V>(
   rules: Rules<V>,
 ): { kind: Kind; name: string }[] {
   const { library, library: { kind } } = board;
-  const offered = offersOn(context, board);
+  const isAsked = (name: string): boolean =>
+    options.names?.some((written) => matcherFor(written)({ kind, name })) === true;
+  const skip = (name: string, reason: string): void => {
+    if (isAsked(name)) throw new Failure({ code: "cannot-import", message: `"${name}" cannot be imported: ${reason}` });
+    if (!options.names?.length) warn(context, `"${name}" stays where it is: ${reason}`);
+  };
+  const unreadable = new Map<string, string>();
+  const offered = offersOn(
+    context,
+    board,
+    (name, place, reason) => unreadable.set(name, `in ${nameOf(place)}, ${reason}`),
+  );
+  for (const [name, reason] of unreadable) if (!offered.has(name)) skip(name, reason);
   const requests = new Map<string, Request<V>>();
 
   for (const [name, offers] of offered) {
-    const isNamed = options.names?.some((written) => matcherFor(written)({ kind, name })) === true;
+    const isNamed = isAsked(name);
     const known = library.items.get(name);
     if (options.names?.length ? !isNamed : known && !rules.join) continue;
-    const skip = (reason: string): void => {
-      if (isNamed) throw new Failure({ code: "cannot-import", message: `"${name}" cannot be imported: ${reason}` });
-      warn(context, `"${name}" stays where it is: ${reason}`);
-    };
 
     const wanted = offers.filter(({ place }) => !options.from || place.targets.some((t) => t.name === options.from));
     const obstacles = wanted.map((offer) => {
@@ -115,7 +123,7 @@ function take<V>(
     });
     const usable = wanted.filter((_, index) => !obstacles[index]);
     if (usable.length === 0) {
-      if (wanted.length > 0) skip(obstacles[0]!);
+      if (wanted.length > 0) skip(name, obstacles[0]!);
       else offered.delete(name);
       continue;
     }
@@ -132,6 +140,7 @@ function take<V>(
     if (differing.length > 0 && (!options.exempt || isCutOff)) {
       const versions = [usable[0], ...differing].map(({ place }) => nameOf(place)).join(" and ");
       skip(
+        name,
         `${versions} have different versions. Choose one: ${commandFor(context, "import", kind, name)} --from TARGET`,
       );
       continue;
@@ -150,7 +159,11 @@ function take<V>(
 }
 
 /** Each agent's version of the items that are not ours there, or that have changed there. */
-function offersOn<V>(context: Context, { library, places }: Board<V>): Map<string, Offer<V>[]> {
+function offersOn<V>(
+  context: Context,
+  { library, places }: Board<V>,
+  onUnreadable: (name: string, place: Place<V>, reason: string) => void,
+): Map<string, Offer<V>[]> {
   const offers = new Map<string, Offer<V>[]>();
   for (const place of places.filter(({ targets }) => targets.length > 0)) {
     if (place.problem) warn(context, `${place.problem.where} is left out: ${place.problem.message}.`);
@@ -159,8 +172,12 @@ function offersOn<V>(context: Context, { library, places }: Board<V>): Map<strin
       const record = context.ledger.slots(place.key)[name];
       if (item?.shared === false || library.extraNames?.includes(name) && !item) continue;
       const value = attempt(() => place.read(name));
-      if (value instanceof Failure) warn(context, `"${name}" is left out: ${describeProblem(value.problems[0])}`);
-      if (value instanceof Failure || isUnsupported(value)) continue;
+      if (value instanceof Failure || isUnsupported(value)) {
+        const reason = value instanceof Failure ? describeProblem(value.problems[0]) : value.unsupported;
+        // A skills folder may hold other things, but every entry among the servers is meant as one.
+        if (!item && (value instanceof Failure || library.kind === "mcp")) onUnreadable(name, place, reason);
+        continue;
+      }
       const print = library.print(value);
       const isInStep = item && (print === library.print(item.value) || print === record?.base);
       if (!isInStep && (item || record?.base === undefined)) {

@@ -15,7 +15,7 @@ export function styledLike(model: string | undefined, text: string): string {
 }
 
 export function linesOf(text: string): string[] {
-  return text === "" ? [] : normalize(text).replace(/\n$/, "").split("\n");
+  return text === "" ? [] : normalize(text).replace(/[\r\n]$/, "").split(/[\r\n]/);
 }
 
 function append(text: string, lines: string[]): string {

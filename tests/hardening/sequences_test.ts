@@ -111,3 +111,25 @@ Deno.test("a memory file where the other account has a folder is a conflict of t
     }
   }
 });
+
+Deno.test("a repository in an agent's skill is set aside when the skill is replaced", async () => {
+  using home = new Home({ ".claude/skills/x/.git/HEAD": "unpushed" });
+  for (const folder of [".claude", SHARED]) home.skill(`${folder}/skills/x`);
+  home.profile({ targets: ["cc"], shared: "shared" });
+  await home.sync();
+  const [{ path }] = (await home.run("restore")).items;
+  assertEquals(Deno.readTextFileSync(`${path}/.git/HEAD`), "unpushed");
+});
+
+Deno.test("a memory index with carriage returns alone is joined by line", async () => {
+  using home = new Home({ [`${FIRST}/MEMORY.md`]: "- one\n", [`${SECOND}/MEMORY.md`]: "# Index\r- one\r- two\r" });
+  home.profile({ targets: ["cc"], memory: { share: ["cc", "cc2"] } }, ACCOUNTS);
+  await home.sync();
+  assertEquals(home.read(`${FIRST}/MEMORY.md`), "- one\n- two\n");
+});
+
+Deno.test("import says why it leaves a server that it cannot understand", async () => {
+  using home = await sharingHome({}, {}, { ".claude.json": { mcpServers: { odd: { args: ["x"] } } } });
+  assertStringIncludes((await home.writesNothing(0, "import")).text, '"odd" stays where it is: in cc');
+  assertStringIncludes((await home.writesNothing(2, "import", "odd")).text, '"odd" cannot be imported');
+});

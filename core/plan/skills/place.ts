@@ -5,6 +5,7 @@ import {
   isInside,
   linkText,
   listFolder,
+  lstatOf,
   realPath,
   refuseDangling,
   refuseReadOnly,
@@ -78,7 +79,10 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
   function put(name: string, after: Print, content?: (Step & { op: "put" })["content"]): Step[] {
     checkWritable();
     const path = child(dir, name);
-    return [{ op: "put", path, before: entries.has(name) ? printAt(path) : ABSENT, after, content }];
+    // Fingerprints leave a repository out, so this may be the only copy of its history.
+    const isRepository = entries.get(name)?.isDirectory && lstatOf(child(path, ".git"));
+    const kept = isRepository ? library.setAside(name, skillHere(name), (site.targets[0] ?? site.model).name) : [];
+    return [...kept, { op: "put", path, before: entries.has(name) ? printAt(path) : ABSENT, after, content }];
   }
 
   const treeHere = (name: string): Tree | undefined =>
