@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { bundle } from "../../scripts/bundle.ts";
 import { agbWith, CANARY, homeWith, keyed, setSecret, statusOf, STORE } from "../bridge/auth_support.ts";
 import { Home, MANIFEST } from "../support/home.ts";
+import { bundled } from "./support/faulting.ts";
 import { homeOn, mount, mustRun, rig } from "./support/rigs.ts";
 
 const SERVERS = { s: keyed("https://example.com/mcp") };
@@ -38,16 +38,11 @@ for (const fault of ["KILL", "ENOSPC"]) {
     await setSecret(home, "s", "other", "kept");
     await setSecret(home, "s", "key", "old");
     await mustRun(["cp", "-a", home.dir, work.path("start")]);
-    const agb = [Deno.execPath(), "run", "-A", "--no-config", await bundle(work.path("agb.js"))];
-    const env = { ...home.childEnv(), PATH: Deno.env.get("PATH"), DENO_DIR: work.path("cache") };
+    const { agb, options } = await bundled(home, work);
     const setup = 'rm -rf "$HOME"; cp -a start "$HOME"';
     const keep = 'echo >>count; cp -a "$HOME" "outcome-$(wc -l <count)"';
     const command = ["sh", "-c", 'exec "$@" <value', "sh", ...agb, ...SET];
-    const log = await mustRun([rig("inject"), fault, home.dir, setup, keep, ...command], {
-      cwd: work.dir,
-      clearEnv: true,
-      env,
-    });
+    const log = await mustRun([rig("inject"), fault, home.dir, setup, keep, ...command], options);
 
     const stored = () => home.json(STORE).secrets.map(({ value }) => value).join();
     const outcomes = new Set();

@@ -75,10 +75,14 @@ async function judge(home, { args, interrupted }, fault, code, { before, after, 
   assertEquals(await future(home), later);
 }
 
-/** The bundled command line, and the options that run it in `home`. */
-async function bundled(home, work) {
-  const agb = [Deno.execPath(), "run", "-A", "--no-config", await bundle(work.path("agb.js"))];
-  const env = { PATH: Deno.env.get("PATH"), HOME: home.dir, DENO_DIR: work.path("cache"), DENO_NO_UPDATE_CHECK: "1" };
+/**
+ * The bundled command line, and the options that run it in `home`. The rig finds a system call by its number, which
+ * V8's background tasks and malloc's arenas would make differ from run to run.
+ */
+export async function bundled(home, work) {
+  const flags = ["-A", "--no-config", "--v8-flags=--single-threaded"];
+  const agb = [Deno.execPath(), "run", ...flags, await bundle(work.path("agb.js"))];
+  const env = { ...home.childEnv(), PATH: Deno.env.get("PATH"), DENO_DIR: work.path("cache"), MALLOC_ARENA_MAX: "1" };
   return { agb, options: { cwd: work.dir, clearEnv: true, env } };
 }
 
