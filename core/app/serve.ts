@@ -20,7 +20,7 @@ import { readBridgeConfig } from "../sources/bridge_config.ts";
 import { type BridgeScope, findUpstream, loadBridgeConfig } from "./bridge_config.ts";
 import type { Session } from "./session.ts";
 import { isDryRunForced } from "./transact.ts";
-import { ChangeSignal } from "./watch.ts";
+import { ChangeSignal, type Interest } from "./watch.ts";
 
 export interface ServeOptions extends BridgeScope {
   /** Be a proxy for this one server instead of the gateway. */
@@ -114,9 +114,9 @@ async function follow(
   }
 }
 
-function watchedFor({ config, errors, catalogue }: Contents): { path: string }[] {
+function watchedFor({ config, errors, catalogue }: Contents): Interest[] {
   // A file that has been broken from the start is known only from its error.
   const broken = errors.flatMap(({ where }) => where && isAbsolute(where) ? where.replace(/:\d+:\d+$/, "") : []);
   const files = [...config.files, ...broken].flatMap((path) => [path, realPath(path)]);
-  return [...new Set([...files, ...catalogue.watched])].map((path) => ({ path }));
+  return [...new Set([...files, ...catalogue.watched])].map((path) => ({ path, isShallow: true }));
 }

@@ -1,5 +1,5 @@
 import { dirname, SEPARATOR } from "@std/path";
-import { isInside, nearestExisting, realPath, statOf } from "../host/files.ts";
+import { child, isInside, listFolder, nearestExisting, realPath, statOf } from "../host/files.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import { planSync } from "../plan/make_plan.ts";
 import type { Profile } from "../sources/profile.ts";
@@ -15,6 +15,8 @@ const LONGEST_WAIT_MS = 2000;
 export interface Interest {
   path: string;
   only?: string;
+  /** Only the folder and its direct subfolders are watched, so that a link in a skill cannot add a huge tree. */
+  isShallow?: boolean;
 }
 
 /** Syncs now, and again whenever something that the profile reads has changed, until `signal` aborts. */
@@ -58,6 +60,11 @@ export function interestsOf(profile: Profile): Interest[] {
   ];
 }
 
+function entriesOf(folder: string): string[] {
+  const entries = attempt(() => listFolder(folder) ?? []);
+  return entries instanceof Failure ? [] : entries.map(({ name }) => child(folder, name));
+}
+
 /** Tells when files of interest have changed and then been quiet for a moment. It costs nothing while idle. */
 export class ChangeSignal {
   #watchers: Deno.FsWatcher[] = [];
@@ -73,8 +80,12 @@ export class ChangeSignal {
   /** True if this changed what is watched. A path that does not exist yet is awaited from its nearest parent. */
   watch(interests: Interest[]): boolean {
     const isFolder = (path: string): boolean => attempt(() => statOf(path)?.isDirectory) === true;
-    const deep = interests.map(({ path }) => path).filter(isFolder);
-    const flat = [...new Set(interests.map(({ path }) => nearestExisting(dirname(path))))].filter(isFolder);
+    const folders = interests.filter(({ path }) => isFolder(path));
+    const deep = folders.flatMap(({ path, isShallow }) => isShallow ? [] : path);
+    const shallow = folders.flatMap(({ path, isShallow }) => isShallow ? [path, ...entriesOf(path)] : []);
+    const flat = [...new Set([...interests.map(({ path }) => nearestExisting(dirname(path))), ...shallow])].filter(
+      isFolder,
+    );
     const watched = JSON.stringify([interests, [...deep, ...flat].map((path) => [path, statOf(path)?.ino])]);
     if (watched === this.#watched || this.signal?.aborted) return false;
     const watchers = [Deno.watchFs(deep, { recursive: true }), Deno.watchFs(flat, { recursive: false })];

@@ -1,6 +1,7 @@
 // HTTP and SSE, through the SDK's transports. Only this file of a connection loads the SDK.
 
 import {
+  InsufficientScopeError,
   type JSONRPCMessage,
   SdkHttpError,
   SSEClientTransport,
@@ -30,13 +31,23 @@ export function openRemote(remote: Remote, events: ChannelEvents): Channel {
     throw new Failure({ code: "bad-address", message: `"${name}" has no http or https address`, remedy });
   }
   const { authProvider } = credentials;
-  const options = { requestInit: { headers }, authProvider, fetch: withAbortableStreams(credentials.fetch ?? fetch) };
-  return transport === "sse"
-    ? overSse(name, new SSEClientTransport(url, options), events)
-    : overHttp(name, new StreamableHTTPClientTransport(url, options), events);
+  const options = { requestInit: { headers }, authProvider };
+  const base = credentials.fetch ?? fetch;
+  if (transport === "sse") {
+    return overSse(name, new SSEClientTransport(url, { ...options, fetch: withAbortableStreams(base) }), events);
+  }
+  const streamed = new Set<unknown>();
+  const noting = withAbortableStreams(base, ({ method, body }) => method === "POST" && streamed.add(body));
+  return overHttp(name, new StreamableHTTPClientTransport(url, { ...options, fetch: noting }), events, streamed);
 }
 
-function overHttp(name: string, transport: StreamableHTTPClientTransport, events: ChannelEvents): Channel {
+/** `streamed` gains the body of each request whose reply is still to come on a stream. */
+function overHttp(
+  name: string,
+  transport: StreamableHTTPClientTransport,
+  events: ChannelEvents,
+  streamed: Set<unknown>,
+): Channel {
   const streams = new IdTable<AbortController>();
   transport.onmessage = (message) => {
     if (!("method" in message)) streams.take(message.id!);
@@ -61,7 +72,12 @@ function overHttp(name: string, transport: StreamableHTTPClientTransport, events
       if (streams.take(id)) events.onFault(id, "lost", `"${name}" closed the connection before it replied`);
     };
     return transport.send(message as JSONRPCMessage, { headers, requestSignal: stream.signal, onRequestStreamEnd })
-      .catch((error) => {
+      .then(() => {
+        const isStreamed = streamed.size > 0 && streamed.delete(JSON.stringify(message));
+        if (!isStreamed && streams.take(id)) {
+          events.onFault(id, "refused", `"${name}" answered without a reply to the request`);
+        }
+      }, (error) => {
         if (!streams.take(id)) return;
         const [fault, reason] = diagnose(name, error, transport.sessionId !== undefined);
         const body = fault === "refused" && error instanceof SdkHttpError && parseMessage(String(error.data?.text));
@@ -85,7 +101,10 @@ function overHttp(name: string, transport: StreamableHTTPClientTransport, events
 function overSse(name: string, transport: SSEClientTransport, events: ChannelEvents): Channel {
   transport.onmessage = (message) => events.onMessage(message as Message);
   // The event source would reconnect by itself, into a session that has had no handshake.
-  transport.onerror = (error) => error instanceof SseError && events.onClose(diagnose(name, error, false)[1]);
+  transport.onerror = (error) => {
+    // After a malformed message there is no telling which call will never get its reply.
+    if (error instanceof SseError || isMalformed(error)) events.onClose(diagnose(name, error, false)[1]);
+  };
   const started = transport.start();
   started.catch((error) => events.onClose(diagnose(name, error, false)[1]));
   return {
@@ -101,6 +120,7 @@ function overSse(name: string, transport: SSEClientTransport, events: ChannelEve
 
 function diagnose(name: string, error: unknown, hasSession: boolean): [Fault, string] {
   if (error instanceof Failure) return ["denied", error.message];
+  if (isMalformed(error)) return ["refused", `"${name}" sent a message that is not valid JSON-RPC`];
   const detail = messageOf(error);
   const status = statusOf(error);
   if (status === 401 || status === 403) {
@@ -116,7 +136,12 @@ function diagnose(name: string, error: unknown, hasSession: boolean): [Fault, st
   return [isStale ? "stale" : "refused", `"${name}" answered HTTP ${status}: ${detail}`];
 }
 
+function isMalformed(error: unknown): boolean {
+  return (error as Error | undefined)?.name?.includes("Zod") === true;
+}
+
 function statusOf(error: unknown): number | undefined {
+  if (error instanceof InsufficientScopeError) return 403;
   if (error instanceof SdkHttpError) return error.status;
   if (error instanceof UnauthorizedError) return 401;
   if (error instanceof SseError) return error.code;
