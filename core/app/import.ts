@@ -180,7 +180,8 @@ function offersOn<V>(
       }
       const print = library.print(value);
       const isInStep = item && (print === library.print(item.value) || print === record?.base);
-      if (!isInStep && (item || record?.base === undefined)) {
+      const lostItsSource = record?.lapsed || (record?.shared && library.shared?.condition === "missing");
+      if (!isInStep && (item || record?.base === undefined || lostItsSource)) {
         offers.set(name, [...offers.get(name) ?? [], { place, value }]);
       }
     }

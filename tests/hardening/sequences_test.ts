@@ -133,3 +133,49 @@ Deno.test("import says why it leaves a server that it cannot understand", async 
   assertStringIncludes((await home.writesNothing(0, "import")).text, '"odd" stays where it is: in cc');
   assertStringIncludes((await home.writesNothing(2, "import", "odd")).text, '"odd" cannot be imported');
 });
+
+Deno.test("an edit to memory survives the accounts being reordered and put back", async () => {
+  using home = new Home({ [`${FIRST}/a.md`]: "One.\n" });
+  const order = (...share) => home.profile({ targets: ["cc"], memory: { share, mode: "copy" } }, ACCOUNTS);
+  order("cc", "cc2");
+  await home.sync();
+  order("cc2", "cc");
+  await home.sync();
+  home.write(`${FIRST}/a.md`, "Two.\n");
+  await home.sync();
+  home.write(`${SECOND}/a.md`, "One.\n");
+  order("cc", "cc2");
+  await home.agb("sync");
+  assertEquals(home.read(`${SECOND}/a.md`), "One.\n");
+});
+
+Deno.test("pruning spares a copy that has become the source of another skill", async () => {
+  using home = new Home();
+  home.skill("skills/x");
+  home.profile({ targets: ["ag"], skills: { x: { path: "~/skills/x" } } });
+  await home.sync();
+  home.profile({ targets: ["ag"], skills: { y: { path: "~/.gemini/config/skills/x" } } });
+  await home.sync("--prune");
+  assert(home.exists(".gemini/config/skills/x/SKILL.md"));
+});
+
+Deno.test("a shared skill that was emptied keeps its repository", async () => {
+  using home = await sharingHome({}, {}, { [`${SHARED}/skills/x/.git/HEAD`]: "unpushed" });
+  home.remove(`${SHARED}/skills/x/SKILL.md`);
+  await home.sync();
+  await home.ok("restore", "x");
+  for (const name of [".git/HEAD", "SKILL.md"]) assert(home.exists(`${SHARED}/skills/x/${name}`));
+});
+
+Deno.test("init rebuilds a deleted shared folder from what the agents still have", async () => {
+  for (const syncsFirst of [false, true]) {
+    using home = await sharingHome();
+    home.remove(SHARED);
+    if (syncsFirst) await home.sync();
+    await home.ok("init", "--yes");
+    const { status } = await home.sync();
+    assertEquals(Object.keys(sharedServers(home)).sort(), ["a", "b", "c"]);
+    assertEquals(Object.values(status).filter((one) => one === "orphaned"), []);
+    assert(home.exists(".claude/skills/x/SKILL.md"));
+  }
+});

@@ -23,6 +23,9 @@ import type { MemoryChoice } from "./linked.ts";
 
 export function planCopiedProject(context: Context, project: string, all: MemoryFolder[], choice?: MemoryChoice): void {
   const [first] = all;
+  // What the first folder agreed to under another order of the accounts would be stale if that order came back.
+  const firstKey = toPortable(context.workspace, first.path);
+  for (const name of Object.keys(context.ledger.slots(firstKey))) context.ledger.set([firstKey, name], undefined);
   const folders = [...new Map(all.map((folder) => [folder.path, folder])).values()];
   const isDangling = (folder: MemoryFolder): boolean => folder.isLink && !folder.real;
   const linksToMember = (folder: MemoryFolder): boolean =>

@@ -8,7 +8,7 @@ import { looksLikeReset } from "../gather.ts";
 import { formerSites, linksFailIn, sitesOf } from "../places.ts";
 import { type SkillLibrary, skillLibrary } from "./library.ts";
 import { skillPlace } from "./place.ts";
-import { isEmpty, type Skill } from "./skill.ts";
+import { holdsRepository, isEmpty, type Skill } from "./skill.ts";
 import { Snapshots } from "./snapshots.ts";
 import { warnOfVisibility } from "./visibility.ts";
 
@@ -85,7 +85,7 @@ function tidyUp(context: Context, library: SkillLibrary, snapshots: Snapshots): 
   steps.push(...library.revivals.values());
   for (const [name, { path, tree, locations }] of library.strays) {
     if (!isEmpty(tree())) warn(context, `Skill "${name}" is left out: ${path} ${whyNotASkill(path)}.`);
-    else if (snapshots.get(name) && locations()[0] === path) {
+    else if (snapshots.get(name) && locations()[0] === path && !holdsRepository(path)) {
       steps.push({ op: "put", path, before: tree().print, after: ABSENT });
     }
   }

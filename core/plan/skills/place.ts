@@ -5,7 +5,6 @@ import {
   isInside,
   linkText,
   listFolder,
-  lstatOf,
   realPath,
   refuseDangling,
   refuseReadOnly,
@@ -20,7 +19,16 @@ import { type Context, type Place, SOURCE_ITSELF } from "../board.ts";
 import { OFF, SILENT } from "../decide.ts";
 import { linksFailIn, once, type Site } from "../places.ts";
 import { linkTextFor, type SkillLibrary } from "./library.ts";
-import { foldName, isEmpty, isExecutable, isSkill, type Skill, skillAt, whyUnstorable } from "./skill.ts";
+import {
+  foldName,
+  holdsRepository,
+  isEmpty,
+  isExecutable,
+  isSkill,
+  type Skill,
+  skillAt,
+  whyUnstorable,
+} from "./skill.ts";
 
 /** One folder of skills, which holds a link or a copy for each. */
 export function skillPlace(context: Context, site: Site & { path: string }, library: SkillLibrary): Place<Skill> {
@@ -43,6 +51,8 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
   const linkAt = memoize((name) => entries.get(name)?.isSymlink ? linkText(child(dir, name)) : undefined);
   const checkWritable = once(() => refuseReadOnly(dir));
   const twins = once(() => Map.groupBy(new Set([...library.items.keys(), ...entries.keys()]), foldName));
+  /** A copy of ours may have become the source of a skill with another name. */
+  const sources = once(() => new Set([...profile.skills.values()].map(({ path }) => realPath(path))));
   const folds = once(() => foldsCase(dir));
 
   /** A copy of ours that has been emptied counts as deleted. */
@@ -79,8 +89,7 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
   function put(name: string, after: Print, content?: (Step & { op: "put" })["content"]): Step[] {
     checkWritable();
     const path = child(dir, name);
-    // Fingerprints leave a repository out, so this may be the only copy of its history.
-    const isRepository = entries.get(name)?.isDirectory && lstatOf(child(path, ".git"));
+    const isRepository = entries.get(name)?.isDirectory && holdsRepository(path);
     const kept = isRepository ? library.setAside(name, skillHere(name), (site.targets[0] ?? site.model).name) : [];
     return [...kept, { op: "put", path, before: entries.has(name) ? printAt(path) : ABSENT, after, content }];
   }
@@ -106,6 +115,7 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
       if (skill && isSource(name, skill)) return SOURCE_ITSELF;
       if (!names.has(name)) return ABSENT;
       const isWanted = want !== OFF && want !== SILENT;
+      if (!isWanted && entries.get(name)!.isDirectory && sources().has(child(dir, name))) return SOURCE_ITSELF;
       if (skill && isWanted && leadsTo(name, skill)) return want;
       if (base !== undefined && record?.link !== undefined && linkAt(name) === record.link) return base;
       const tree = treeHere(name);

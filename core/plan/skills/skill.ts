@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "@std/path";
-import { foldsCase, realPath, statOf } from "../../host/files.ts";
+import { foldsCase, lstatOf, realPath, statOf } from "../../host/files.ts";
 import { filesOf, readFolder, type Tree } from "../../host/tree.ts";
 import type { Os } from "../../model/adapter.ts";
 import { once } from "../places.ts";
@@ -28,6 +28,11 @@ export function skillAt(path: string, from = path, tree = once(() => readFolder(
 
 export function isExecutable(path: string): boolean {
   return ((statOf(path)?.mode ?? 0) & 0o100) !== 0;
+}
+
+/** Fingerprints and snapshots leave a repository out, so this may be the only copy of its history. */
+export function holdsRepository(folder: string): boolean {
+  return lstatOf(join(folder, ".git")) !== undefined;
 }
 
 export function isSkill(tree: Tree): boolean {
