@@ -90,7 +90,7 @@ Deno.test("too many servers or skills are refused wherever they are listed", asy
     [MANIFEST, ["sync"], inProfile({ mcps: SERVERS })],
     [MANIFEST, ["sync"], inProfile({ skills: many(20_001, { path: "x" }) })],
     [MANIFEST, ["sync"], inProfile({ overrides: { cc: { mcps: SERVERS } } })],
-    [MANIFEST, ["serve"], { version: 1, mcpServers: SERVERS }],
+    [MANIFEST, ["sync"], { version: 1, mcpServers: SERVERS }],
     [`${SHARED}/mcp.json`, ["sync"], { mcpServers: SERVERS }],
     ["app/.mcp.json", PROJECT, { mcpServers: SERVERS }],
     [".claude.json", ["sync"], { mcpServers: SERVERS }],
@@ -101,13 +101,13 @@ Deno.test("too many servers or skills are refused wherever they are listed", asy
       path,
       args,
       (path) => Deno.writeTextFileSync(path, JSON.stringify(value)),
-      /limit of [12]0,?000/,
+      /limit is [12]0,000/,
     );
   }
   for (const folder of [`${SHARED}/skills`, ".claude/skills"]) {
     const fill = (path) =>
       Object.keys(many(20_001)).forEach((name) => Deno.mkdirSync(`${path}/${name}`, { recursive: true }));
-    await assertRefused(folder, ["sync"], fill, /limit of 20,?000/);
+    await assertRefused(folder, ["sync"], fill, /limit is 20,000/);
   }
 });
 

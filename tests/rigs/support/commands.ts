@@ -87,7 +87,7 @@ async function cloned(home) {
  */
 export const COMMANDS = [
   { name: "a first sync", args: ["sync"], prepare: declared, sampled: ["KILL", "ENOSPC"] },
-  { name: "a sync that updates and removes", args: ["sync"], prepare: outdated, sampled: ["EIO"] },
+  { name: "a sync that updates and removes", args: ["sync"], prepare: outdated },
   {
     name: "a sync that pulls a skill and merges memory",
     args: ["sync"],
@@ -161,7 +161,7 @@ export const COMMANDS = [
       await home.ok("sync");
     },
   },
-  { name: "mcp add", args: ["mcp", "add", "tickets", "--", "node", "tickets.js"], prepare: shared },
+  { name: "mcp add", args: ["mcp", "add", "tickets", "--", "node", "tickets.js"], prepare: shared, sampled: ["EIO"] },
   { name: "mcp remove", args: ["mcp", "remove", "old"], prepare: shared },
   {
     name: "skill add",
