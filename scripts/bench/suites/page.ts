@@ -1,6 +1,7 @@
 // How soon the web page can be used with 200 servers and 500 skills, and how quickly it filters them.
 
 import { join } from "@std/path";
+import { delay } from "../../../core/host/timing.ts";
 import { type Browser, launchChromium, startUi } from "../../browser.ts";
 import { outputOf } from "../machine.ts";
 import { median } from "../measure.ts";
@@ -10,6 +11,8 @@ import { checkHome, resetHome } from "../sync/contender.ts";
 import { makeWorkload } from "../sync/workload.ts";
 
 const ROUNDS = 7;
+/** Chromium is busy with a new window of its own for a while, which is no part of the page's time. */
+const SETTLING_MS = 2000;
 const QUERY = "skill-499";
 
 const PAINTED = "new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))";
@@ -73,6 +76,7 @@ export const pageSuite: Suite = async ({ agb, scratch }) => {
 /** Each round has a new process and a new tab, so that nothing is warm but the disk. */
 async function takeRound(browser: Browser, command: string[], options: Parameters<typeof startUi>[1]): Promise<Round> {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+  await delay(SETTLING_MS);
   const start = performance.now();
   await using ui = await startUi(command, options);
   const address = performance.now() - start;
