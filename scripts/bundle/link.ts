@@ -4,6 +4,7 @@ import { basename, fromFileUrl } from "@std/path";
 import * as esbuild from "esbuild";
 import { pack } from "./pack.ts";
 import { precompile } from "./precompile.ts";
+import { calledFunctions } from "./train.ts";
 
 type Chunks = ReadonlyMap<string, string>;
 
@@ -30,7 +31,8 @@ export async function link(split: Chunks, eagerRoots: RegExp): Promise<string> {
     const registry = [`import { loaded, packed } from "runtime";`, ...table].join("\n");
     const all = new Map([...chunks, ["registry.js", registry]]);
     const { outputFiles } = await join(`import "./registry.js"; import "./${MAIN}";`, all);
-    return `${asAscii(precompile(outputFiles[0].text))}${payload}*/}\n`;
+    const [code, rest] = [asAscii(outputFiles[0].text), `${payload}*/}\n`];
+    return precompile(code, await calledFunctions(code + rest)) + rest;
   } finally {
     await esbuild.stop();
   }

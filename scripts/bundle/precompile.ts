@@ -5,10 +5,16 @@
 
 import { type AnyNode, parse } from "acorn";
 
-/** Puts the functions of a module in parentheses. The methods of classes have no such form, and stay as they are. */
-export function precompile(code: string): string {
+/**
+ * Puts the functions that end at the `wanted` offsets in parentheses. Any other would only make the cache slower to
+ * load. The methods of classes have no such form, and stay as they are.
+ */
+export function precompile(code: string, wanted: ReadonlySet<number>): string {
   function print(node: AnyNode, parent?: AnyNode): string {
-    if (node.type === "Property" && node.method && node.value.type === "FunctionExpression" && !node.computed) {
+    const isWanted = wanted.has(node.end);
+    if (
+      isWanted && node.type === "Property" && node.method && node.value.type === "FunctionExpression" && !node.computed
+    ) {
       const { key, value } = node;
       if (!value.generator) return `${print(key, node)}:(${value.async ? "async " : ""}function${print(value, node)})`;
     }
@@ -19,14 +25,14 @@ export function precompile(code: string): string {
       if (child.start < position) continue; // The key and the value of `{ name }` are one word.
       text += code.slice(position, child.start);
       position = child.end;
-      if (hoists && child.type === "FunctionDeclaration") {
+      if (hoists && child.type === "FunctionDeclaration" && wanted.has(child.end)) {
         hoisted += `var ${child.id!.name}=(${print(child, node)});`;
         text += ";";
       } else text += print(child, node);
     }
     text += code.slice(position, node.end);
     if (hoists) return isFunctionBody ? `{${hoisted}${text.slice(1)}` : hoisted + text;
-    return node.type.endsWith("FunctionExpression") && !isMethod(parent!) ? `(${text})` : text;
+    return isWanted && node.type.endsWith("FunctionExpression") && !isMethod(parent!) ? `(${text})` : text;
   }
 
   const program = parse(code, { ecmaVersion: "latest", sourceType: "module" });
