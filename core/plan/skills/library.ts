@@ -28,6 +28,8 @@ export interface SkillLibrary extends Library<Skill> {
   dir?: string;
   /** Folders in it that have no SKILL.md. */
   strays: Map<string, Skill>;
+  /** Another of its skills whose name differs only in case. */
+  twinOf(name: string): string | undefined;
   /** Fills an emptied folder again, unless something else is stored there in the same run. */
   revive(name: string, snapshot: Skill): void;
   revivals: Map<string, Step>;
@@ -59,6 +61,7 @@ export function skillLibrary(
   }
   for (const [name, { path }] of profile.skills) items.set(name, { value: skillAt(path), shared: false });
   const byPath = new Map<string, Skill>();
+  const spellings = Map.groupBy([...items.keys(), ...strays.keys()], foldName);
 
   function addToShared(path: string, skill: Skill): Step {
     refuseReadOnly(path);
@@ -92,6 +95,8 @@ export function skillLibrary(
       return path ? byPath.get(path) : value;
     },
 
+    twinOf: (name) => spellings.get(foldName(name))?.find((other) => other !== name && items.has(other)),
+
     revive(name, { from, tree }) {
       const { path, locations, tree: emptied } = strays.get(name)!;
       const content = { copyOf: from, links: "follow" } as const;
@@ -114,6 +119,7 @@ export function skillLibrary(
         refuseReadOnly(dirname(path));
         return { steps: [{ op: "put", path, before: printAt(path), after: ABSENT }] };
       }
+      spellings.set(foldName(name), [...spellings.get(foldName(name)) ?? [], name]);
       const stray = strays.get(name);
       const steps = stray && !isEmpty(stray.tree()) ? library.setAside(name, stray, "library") : [];
       strays.delete(name);

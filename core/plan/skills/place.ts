@@ -130,7 +130,7 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
     },
 
     whyHeld(name, skill) {
-      const twin = [...library.items.keys()].find((other) => other !== name && foldName(other) === foldName(name));
+      const twin = library.twinOf(name);
       if (twin && foldsCase(library.dir!)) return `the shared folder's drive takes it for "${twin}"`;
       return whyUnstorable(library.dir!, os, name, skill.tree());
     },
