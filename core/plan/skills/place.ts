@@ -47,7 +47,12 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
   }
   const copies = profile.copies || site.targets.some(({ layout }) => layout.skills?.copy) ||
     linksFailIn(context, site.key, dir);
-  const skillHere = memoize((name) => skillAt(child(dir, name)));
+  const linkFor = (name: string, skill: Skill): string => linkTextFor(workspace, profile, child(dir, name), skill.path);
+  const skillHere = memoize((name) => {
+    const [path, source] = [child(dir, name), library.items.get(name)?.value];
+    const isLinkToSource = source && source.from === source.path && linkAt(name) === linkFor(name, source);
+    return isLinkToSource ? skillAt(path, path, source.tree) : skillAt(path);
+  });
   const linkAt = memoize((name) => entries.get(name)?.isSymlink ? linkText(child(dir, name)) : undefined);
   const checkWritable = once(() => refuseReadOnly(dir));
   const twins = once(() => Map.groupBy(new Set([...library.items.keys(), ...entries.keys()]), foldName));
@@ -60,7 +65,6 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
     entries.get(name)!.isDirectory && ledger.slots(site.key)[name]?.base !== undefined &&
     attempt(() => isEmpty(skillHere(name).tree())) === true;
   const names = new Set([...entries.keys()].filter((name) => !wasEmptied(name)));
-  const linkFor = (name: string, skill: Skill): string => linkTextFor(workspace, profile, child(dir, name), skill.path);
 
   function leadsTo(name: string, skill: Skill): boolean {
     const link = linkAt(name);
@@ -89,9 +93,11 @@ export function skillPlace(context: Context, site: Site & { path: string }, libr
   function put(name: string, after: Print, content?: (Step & { op: "put" })["content"]): Step[] {
     checkWritable();
     const path = child(dir, name);
-    const isRepository = entries.get(name)?.isDirectory && holdsRepository(path);
+    const entry = entries.get(name);
+    const isRepository = entry?.isDirectory && holdsRepository(path);
     const kept = isRepository ? library.setAside(name, skillHere(name), (site.targets[0] ?? site.model).name) : [];
-    return [...kept, { op: "put", path, before: entries.has(name) ? printAt(path) : ABSENT, after, content }];
+    const before = !entry ? ABSENT : entry.isDirectory ? skillHere(name).tree().print : printAt(path);
+    return [...kept, { op: "put", path, before, after, content }];
   }
 
   const treeHere = (name: string): Tree | undefined =>
