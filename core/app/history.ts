@@ -1,7 +1,7 @@
 import { planUndo } from "../apply/undo.ts";
 import type { Change } from "../model/plan.ts";
 import { Failure } from "../model/problem.ts";
-import { readHistory } from "../store/journal.ts";
+import { readSummaries } from "../store/journal.ts";
 import type { Session } from "./session.ts";
 import { type Outcome, type RunOptions, transact } from "./transact.ts";
 
@@ -16,8 +16,8 @@ export interface PastSync {
 
 /** What agb has written on this machine, newest first. */
 export function history({ workspace }: Session): PastSync[] {
-  const journals = [...readHistory(workspace)];
-  const undone = new Set(journals.map(({ undoes }) => undoes?.id));
+  const journals = [...readSummaries(workspace)];
+  const undone = new Set(journals.map(({ undoneId }) => undoneId));
   return journals.map(({ id, time, command, profile, changes }) => (
     { id, time, command, profile, undone: undone.has(id), changes }
   ));
@@ -25,7 +25,7 @@ export function history({ workspace }: Session): PastSync[] {
 
 /** The id of what agb wrote last. */
 export function lastSync({ workspace }: Session): string | undefined {
-  for (const { id } of readHistory(workspace)) return id;
+  for (const { id } of readSummaries(workspace)) return id;
 }
 
 /** With `only`, it fails unless that is the sync which is next to be taken back. */

@@ -42,6 +42,8 @@ export interface Journal {
   undoes?: { id: string; madeDirs: string[] };
 }
 
+export type Summary = Pick<Journal, "id" | "time" | "command" | "profile" | "changes"> & { undoneId?: string };
+
 export const JOURNAL_VERSION = 1;
 const KEPT_SYNCS = 50;
 const ID = /^\d{6,}-/;
@@ -144,9 +146,21 @@ export function discardJournal(workspace: Workspace, { id }: Journal, keepBackup
 }
 
 /** The finished transactions of this machine and home, newest first. */
-export function* readHistory(workspace: Workspace): Generator<Journal> {
+export function readHistory(workspace: Workspace): IteratorObject<Journal> {
+  return storedJournals(workspace).map((journal) => mapPaths(journal, (path) => fromPortable(workspace, path)));
+}
+
+/** As `readHistory`, without what only an undo needs, which is most of a journal. */
+export function readSummaries(workspace: Workspace): IteratorObject<Summary> {
+  return storedJournals(workspace).map(({ id, time, command, profile, changes, undoes }) => {
+    for (const change of changes) change.path = fromPortable(workspace, change.path);
+    return { id, time, command, profile, changes, undoneId: undoes?.id };
+  });
+}
+
+function* storedJournals(workspace: Workspace): Generator<Journal> {
   for (const id of storedIds(workspace).reverse()) {
-    const journal = read(workspace, closedPath(workspace, id));
+    const journal = readStored<Journal>(closedPath(workspace, id), JOURNAL_VERSION, REMEDY);
     if (journal?.origin === workspace.origin) yield journal;
   }
 }
