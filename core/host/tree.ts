@@ -35,7 +35,10 @@ export function entriesIn(folder: string): Deno.DirEntry[] {
 }
 
 /** The files and folders that make up a folder's content. Links count as what they lead to. */
-export function contentOf(folder: string, ancestors: readonly string[]): { name: string; isFolder: boolean }[] {
+export function contentOf(
+  folder: string,
+  ancestors: readonly string[],
+): { name: string; isFolder: boolean; isSymlink: boolean }[] {
   const content = [];
   for (const entry of entriesIn(folder)) {
     if (LITTER.test(entry.name)) continue;
@@ -43,7 +46,9 @@ export function contentOf(folder: string, ancestors: readonly string[]): { name:
     const info = entry.isSymlink ? statOf(path) : entry;
     const loops = entry.isSymlink && info?.isDirectory &&
       [...ancestors, folder].some((ancestor) => isInside(realPath(path), realPath(ancestor)));
-    if (info?.isFile || (info?.isDirectory && !loops)) content.push({ name: entry.name, isFolder: info.isDirectory });
+    if (info?.isFile || (info?.isDirectory && !loops)) {
+      content.push({ name: entry.name, isFolder: info.isDirectory, isSymlink: entry.isSymlink });
+    }
   }
   return content;
 }

@@ -66,10 +66,14 @@ export function readSkillText(skill: SkillFolder, path: string, limit: number): 
 
 /** What a folder of a skill holds, by paths from the skill's top. `path` is empty for the top. */
 export function entriesOf(skill: SkillFolder, path: string): { path: string; real: string; isFolder: boolean }[] {
-  const top = realPath(skill.folder);
-  const folder = locate(skill, path);
-  return contentOf(folder, []).flatMap(({ name, isFolder }) => {
-    const entry = { path: path ? `${path}/${name}` : name, real: realPath(child(folder, name)), isFolder };
+  return entriesAt(realPath(skill.folder), path, locate(skill, path));
+}
+
+/** `top` and `folder` have no links in them, so only an entry that is one needs resolving. */
+function entriesAt(top: string, path: string, folder: string): ReturnType<typeof entriesOf> {
+  return contentOf(folder, []).flatMap(({ name, isFolder, isSymlink }) => {
+    const real = isSymlink ? realPath(child(folder, name)) : child(folder, name);
+    const entry = { path: path ? `${path}/${name}` : name, real, isFolder };
     return entry.path === ENTRY_FILE || isInside(top, entry.real) ? [entry] : [];
   });
 }
@@ -77,9 +81,10 @@ export function entriesOf(skill: SkillFolder, path: string): { path: string; rea
 /** The first `limit` files beside SKILL.md, those nearest the top first. */
 export function relatedFiles(skill: SkillFolder, limit: number): { paths: string[]; isComplete: boolean } {
   const paths: string[] = [];
+  const top = realPath(skill.folder);
   const folders = [{ path: "", trail: [] as string[] }];
   for (const { path: folder, trail } of folders) {
-    for (const { path, real, isFolder } of entriesOf(skill, folder)) {
+    for (const { path, real, isFolder } of entriesAt(top, folder, trail.at(-1) ?? top)) {
       if (path === ENTRY_FILE || trail.includes(real)) continue;
       // Links between folders can multiply them without adding a file.
       if (paths.length === limit || folders.length > 10 * limit) return { paths, isComplete: false };
