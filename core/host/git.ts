@@ -24,6 +24,8 @@ export interface GitEntry {
   path: string;
   mode: string;
   id: string;
+  /** In bytes. Not a number for a submodule, or for a file that was not sent. */
+  size: number;
 }
 
 /** These would point git at another repository, as when agb runs from a hook. */
@@ -92,8 +94,13 @@ export class Repository {
 
   /** Every file, link and submodule of a commit. */
   async list(commit: string): Promise<GitEntry[]> {
-    const listing = await this.#text(["ls-tree", "-r", "-z", "--full-tree", commit]);
-    return [...listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)].map(([, mode, id, path]) => ({ path, mode, id }));
+    const listing = await this.#text(["ls-tree", "-r", "-l", "-z", "--full-tree", commit]);
+    return [...listing.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g)].map(([, mode, id, size, path]) => ({
+      path,
+      mode,
+      id,
+      size: Number(size),
+    }));
   }
 
   /** The bytes of some files, exactly as they were committed. */

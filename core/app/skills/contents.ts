@@ -2,8 +2,9 @@
 
 import { join } from "@std/path";
 import { linkText, listFolder, readBytes, statOf } from "../../host/files.ts";
-import { type GitOptions, Repository } from "../../host/git.ts";
+import { type GitEntry, type GitOptions, Repository } from "../../host/git.ts";
 import { Failure } from "../../model/problem.ts";
+import { once } from "../../plan/places.ts";
 import { isExecutable } from "../../plan/skills/skill.ts";
 import { isRef, type SkillSource } from "../../sources/skill_source.ts";
 import type { Scratch } from "./scratch.ts";
@@ -53,7 +54,24 @@ async function openRepository(downloader: Downloader, given: SkillSource, pinned
     source,
     commit,
     entries: new Map([...listed].map(([path, { mode }]) => [path, GIT_MODES[mode] ?? "file"])),
-    read: (paths) => repository.read(paths.map((path) => listed.get(path)!.id)),
+    read: readerOf(repository, listed),
+  };
+}
+
+const READ_WHOLE_BYTES = 16 * 2 ** 20;
+
+/** Starting git for each skill takes longer than reading all of a small repository once. */
+function readerOf(repository: Repository, listed: Map<string, GitEntry>): Contents["read"] {
+  const files = [...listed.values()].filter(({ mode }) => GIT_MODES[mode] !== "submodule");
+  const isSmall = files.reduce((sum, { size }) => sum + size, 0) <= READ_WHOLE_BYTES;
+  if (!isSmall) return (paths) => repository.read(paths.map((path) => listed.get(path)!.id));
+  const readAll = once(async () => {
+    const contents = await repository.read(files.map(({ id }) => id));
+    return new Map(files.map(({ path }, index) => [path, contents[index]]));
+  });
+  return async (paths) => {
+    const all = await readAll();
+    return paths.map((path) => all.get(path)!);
   };
 }
 
