@@ -77,7 +77,9 @@ async function readLines(stream: ReadableStream<Uint8Array>, take: (line: string
   const decoder = new TextDecoder();
   let rest = "";
   for await (const chunk of stream) {
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split("\n");
+    // Splitting `rest` again with each chunk would make a long answer look quadratic.
+    const lines = decoder.decode(chunk, { stream: true }).split("\n");
+    lines[0] = rest + lines[0];
     rest = lines.pop()!;
     for (const line of lines) take(line);
   }
