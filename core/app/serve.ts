@@ -20,7 +20,7 @@ import { readBridgeConfig } from "../sources/bridge_config.ts";
 import { type BridgeScope, findUpstream, loadBridgeConfig } from "./bridge_config.ts";
 import type { Session } from "./session.ts";
 import { isDryRunForced } from "./transact.ts";
-import { ChangeSignal, type Interest } from "./watch.ts";
+import { ChangeSignal, type Interest } from "../host/changes.ts";
 
 export interface ServeOptions extends BridgeScope {
   /** Be a proxy for this one server instead of the gateway. */

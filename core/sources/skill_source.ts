@@ -7,7 +7,7 @@ import { isInside, statOf } from "../host/files.ts";
 import { attempt, Failure } from "../model/problem.ts";
 
 /** The source, and the name, of the skill that comes with agb. */
-export const BUNDLED = "agentbridge";
+const BUNDLED = "agentbridge";
 
 export interface SkillSource {
   kind: "bundled" | "folder" | "git";

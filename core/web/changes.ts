@@ -1,5 +1,6 @@
 import { join } from "@std/path";
-import { ChangeSignal, type Interest, interestsOf } from "../app/watch.ts";
+import { interestsOf } from "../app/watch.ts";
+import { ChangeSignal, type Interest } from "../host/changes.ts";
 import { delay, within } from "../host/timing.ts";
 import type { Profile } from "../sources/profile.ts";
 import type { Workspace } from "../store/workspace.ts";

@@ -21,7 +21,7 @@ async function show(invocation: Invocation, kinds: readonly Kind[]): Promise<num
   });
 }
 
-export function printInventory(invocation: Invocation, inventory: Inventory): number {
+function printInventory(invocation: Invocation, inventory: Inventory): number {
   const { items, targets, warnings } = inventory;
   if (invocation.flags.json) {
     printJson(invocation, inventory);
