@@ -27,9 +27,18 @@ export async function manifestOrDefault(
   onDisk: Manifest | undefined,
   name = PROFILE,
 ): Promise<Manifest> {
-  if (onDisk && Object.keys(profilesOf(onDisk)).length > 0) return onDisk;
+  const profiles = Object.entries(onDisk ? profilesOf(onDisk) : {});
+  // A lone profile without targets is what an `init` leaves that found no agent.
+  const isBlank = profiles.length === 1 && profiles[0][1].targets.length === 0;
+  if (profiles.length > 0 && !isBlank) return onDisk!;
   const known = [...(await openTargets(session, onDisk)).values()];
   const targets = known.filter(isUsable).filter(isInstalled).map((target) => target.name);
+  if (isBlank) {
+    return edited(onDisk!.path, onDisk!.text, [{
+      path: ["setup", "profiles", profiles[0][0], "targets"],
+      value: targets,
+    }]);
+  }
   const setup = { version: 1, ...onDisk?.raw.setup as object, profiles: { [name]: { targets } } };
   return edited(session.workspace.manifest, onDisk?.text ?? "", [{ path: ["setup"], value: setup }]);
 }
@@ -53,7 +62,7 @@ export async function init(session: Session, options: InitOptions = {}): Promise
 
   const { targets } = profilesOf(manifest)[profile];
   const unlisted = (await listAdapters(session))
-    .flatMap(({ installed, source, id }) => installed && source !== "built-in" && !targets.includes(id) ? id : []);
+    .flatMap(({ installed, target }) => installed && target && !targets.includes(target) ? target : []);
 
   return withProfile(session, { command: "init", dryRun: options.dryRun, profile, manifest }, (context) => {
     context.plan.warnings.push(...notes);
@@ -67,7 +76,7 @@ export async function init(session: Session, options: InitOptions = {}): Promise
         warn(context, `${targets.join(" and ")} had a different "${name}", which stays. See "overrides" in ${path}.`);
       },
     });
-    if (context.profile.targets.length === 0) {
+    if (context.profile.targets.length + unlisted.length === 0) {
       warn(context, `No agent was found. List yours under "targets" in ${path}.`);
     }
     if (unlisted.length > 0) {

@@ -29,7 +29,9 @@ export async function watch(
       if (!(error instanceof Failure)) throw error;
       report(error);
     }
-  } while (changes.watch(interests) || await changes.next());
+    // What was not watched during this sync may have changed unseen.
+    if (changes.watch(interests)) changes.note();
+  } while (await changes.next());
 }
 
 export function interestsOf(profile: Profile): Interest[] {

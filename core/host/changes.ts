@@ -56,11 +56,15 @@ export class ChangeSignal {
         return !only || [undefined, only].includes(changed.slice(path.length).split(SEPARATOR)[2]);
       });
     for await (const { kind, paths } of watcher) {
-      if (kind === "access" || !paths.some(matters)) continue;
-      this.#lastChange = Date.now();
-      this.#firstChange ||= this.#lastChange;
-      this.#wake();
+      if (kind !== "access" && paths.some(matters)) this.note();
     }
+  }
+
+  /** Counts this moment as a change. */
+  note(): void {
+    this.#lastChange = Date.now();
+    this.#firstChange ||= this.#lastChange;
+    this.#wake();
   }
 
   /** False once aborted. */

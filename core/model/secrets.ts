@@ -35,7 +35,9 @@ function isHarmlessAddress(address: string): boolean {
 }
 
 /** Whether `value`, found under `name`, is a number, word, flag, path, package or plain address. */
-export function isHarmless(value: string, name = ""): boolean {
+export function isHarmless(written: string, name = ""): boolean {
+  // macOS writes an accent as a mark of its own.
+  const value = written.normalize();
   if (value === "" || value.replace(AUTH_SCHEME, "") === HOLE) return true;
   if (isSecretName(name) || SECRET_VALUE.test(value) || (name === "-p" && !/^[\d:]+$/.test(value))) return false;
   if (isPath(value)) return true;

@@ -20,9 +20,8 @@ export function maskOf({ maskedBy = [], masksWhenEmpty }: InstructionRule): stri
 }
 
 /** Says so if the agent cuts the rule's file short. `user` is its layout outside any project. */
-export function cutOf(rule: InstructionRule, user: Layout): Problem | undefined {
+export function cutOf(rule: InstructionRule, user: Layout, size = sizeOf(rule.file)): Problem | undefined {
   if (rule.maxBytes === undefined || maskOf(rule)) return undefined;
-  const size = sizeOf(rule.file);
   const limit = size > 0 && chosenLimit(rule, user) || rule.maxBytes;
   if (size <= limit) return undefined;
   const raise = rule.maxBytesAt ? `, or raise ${rule.maxBytesAt.join(".")} in ${user.servers?.files.at(-1)}` : "";
@@ -43,6 +42,17 @@ export function warnOfCutInstructions(context: Context): void {
     for (const rule of locate(environment, adapter, { project }).instructionRules ?? []) {
       const cut = cutOf(rule, locate(environment, adapter));
       if (cut) warn(context, `${cut.where}: in ${adapter.name}, ${cut.message}. ${cut.remedy}`);
+    }
+  }
+}
+
+/** Warns of the targets that are about to get `text` as their instructions, and will not load all of it. */
+export function warnOfUnloadedInstructions(context: Context, targets: string[], text: string): void {
+  for (const { name, layout } of context.profile.targets.filter(({ name }) => targets.includes(name))) {
+    for (const rule of layout.instructionRules?.filter(({ file }) => file === layout.instructions) ?? []) {
+      const [mask, cut] = [maskOf(rule), cutOf(rule, layout, new TextEncoder().encode(text).length)];
+      if (mask) warn(context, `${name} loads ${mask} in place of ${rule.file}. Join the two, and remove one.`);
+      if (cut) warn(context, `${cut.where}: in ${name}, ${cut.message}. ${cut.remedy}`);
     }
   }
 }

@@ -2,7 +2,7 @@ import { statOf } from "../host/files.ts";
 import { type Change, isPending, type Status } from "../model/plan.ts";
 import { describeProblem } from "../model/problem.ts";
 import { type Board, type Context, isSelected, warn } from "./board.ts";
-import { instructionsBoard, type Prose } from "./instructions.ts";
+import { INSTRUCTIONS, instructionsBoard, type Prose } from "./instructions.ts";
 import type { ServerLibrary } from "./servers/library.ts";
 import { reconcile } from "./reconcile.ts";
 import { type ServerBoard, serverBoard } from "./servers/board.ts";
@@ -49,15 +49,27 @@ export async function planSync(context: Context, boards: Boards = openBoards(con
     }
   }
 
-  const arriving = plan.changes.filter((row) => row.kind === "skill" && isPending(row) && row.status !== "remove");
-  const doubtful = [...Map.groupBy(arriving, ({ name, target }) => {
+  await warnOfWhatWillNotLoad(context, boards);
+  return servers.library;
+}
+
+/** Checks what is about to arrive in an agent. The doctor checks what is already there. */
+async function warnOfWhatWillNotLoad(context: Context, [, skills, instructions]: Boards): Promise<void> {
+  const arriving = Map.groupBy(
+    context.plan.changes.filter((row) => isPending(row) && row.status !== "remove"),
+    (row) => row.kind,
+  );
+  const bySource = Map.groupBy(arriving.get("skill") ?? [], ({ name, target }) => {
     const skill = skills.library.forTarget(name, target, skills.library.items.get(name)?.value);
     return typeof skill === "object" ? skill.from : undefined;
-  })].flatMap(([folder, rows]) => folder && !isPlainSkill(folder) ? rows : []);
+  });
+  const doubtful = [...bySource].flatMap(([folder, rows]) => folder && !isPlainSkill(folder) ? rows : []);
   if (doubtful.length > 0) {
     (await import("./skills/front_matter.ts")).warnOfFrontMatter(context, skills.library, doubtful);
   }
-  return servers.library;
+  const readers = arriving.get("instructions")?.map(({ target }) => target);
+  const text = instructions.library.items.get(INSTRUCTIONS)?.value.text ?? "";
+  if (readers) (await import("./instruction_rules.ts")).warnOfUnloadedInstructions(context, readers, text);
 }
 
 function hasSwitches({ profile, ledger }: Context): boolean {

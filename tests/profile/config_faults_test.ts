@@ -189,3 +189,20 @@ Deno.test("cmd /c npx and npx are one server, and the wrapper is dropped where i
   assertEquals(home.servers("cx").p, { command: "npx", args: ["-y", "p"] });
   assertEquals(home.servers("cc").p.command, Deno.build.os === "windows" ? "cmd" : "npx");
 });
+
+Deno.test("an option that would stop Codex beside the new definition is a conflict", async () => {
+  using home = new Home();
+  home.profile({ targets: ["cx"], mcps: { a: { transport: "http", url: "https://x.example" } } });
+  await home.sync();
+  home.edit(TOML, (text) => text.replace("url =", 'oauth_resource = "x"\nurl ='));
+  home.profile({ targets: ["cx"], mcps: { a: stdio() } });
+  assertStringIncludes((await home.writesNothing(2, "sync")).out, "oauth_resource");
+});
+
+Deno.test("a value that an agent would alter is named, never shown", async () => {
+  using home = new Home();
+  home.vars.TOKEN = 'can"ary';
+  home.profile({ targets: ["oc"], mcps: { a: { ...stdio(), envVars: ["TOKEN"] } } });
+  const { out } = await home.sync();
+  assert(out.includes("oc alters a value like that of TOKEN") && !out.includes("ary"));
+});

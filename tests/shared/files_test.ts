@@ -164,3 +164,11 @@ Deno.test("linked instructions stay links, and different text at first contact i
   assertEquals(home.read("team.md"), "Ours.\n\nTeam.\n");
   assert(home.lstat(INSTRUCTION_FILES.cc).isSymlink && home.lstat(INSTRUCTION_FILES.cx).isSymlink);
 });
+
+Deno.test("instructions that an agent will mask or cut come with a warning", async () => {
+  using home = new Home({ [SOURCE]: "Be kind.\n".repeat(4000), ".codex/AGENTS.override.md": "Other.\n" });
+  home.profile({ shared: "shared" });
+  const warnings = (await home.sync()).warnings.join("\n");
+  assertStringIncludes(warnings, "AGENTS.override.md in place of");
+  assertStringIncludes(warnings, "in ag, only the first");
+});

@@ -104,3 +104,11 @@ Deno.test("list shows unmanaged items, and needs no manifest", async () => {
   ]);
   assertStringIncludes((await home.writesNothing(2, "import", "gitub")).err, "github");
 });
+
+Deno.test("a second init takes up an agent that was installed after the first", async () => {
+  using home = new Home();
+  await home.ok("init");
+  home.write(".claude.json", { mcpServers: { a: entry("cafe\u0301.js") } });
+  await home.ok("init");
+  assertEquals([home.json(MANIFEST).setup.profiles.default.targets, Object.keys(sharedServers(home))], [["cc"], ["a"]]);
+});

@@ -1,4 +1,4 @@
-import { assert, assertEquals } from "@std/assert";
+import { assertEquals } from "@std/assert";
 import { MANIFEST, SHARED, until } from "../support/home.ts";
 import { entry, inClaude, sharingHome } from "../support/shared.ts";
 
@@ -9,24 +9,22 @@ Deno.test("sync --watch follows changes, outlives a broken edit, and is not set 
   const reading = [watcher.stdout, watcher.stderr].map(async (stream) => {
     for await (const text of stream.pipeThrough(new TextDecoderStream())) said += text;
   });
-  const syncs = () => said.match(/^Made/gm)?.length ?? 0;
   try {
     await until(() => said.includes("Watching"), "the first sync");
     for (let edit = 0; edit < 5; edit++) home.write(".claude/CLAUDE.md", `Edit ${edit}.\n`);
-    await until(() => syncs() === 1, "the instructions");
-    assertEquals(home.read(".codex/AGENTS.md"), "Edit 4.\n");
+    await until(() => home.read(".codex/AGENTS.md") === "Edit 4.\n", "the instructions");
 
     const manifest = home.read(MANIFEST);
     home.write(MANIFEST, "{");
     await until(() => said.includes("error:"), "the broken manifest");
     home.write(MANIFEST, manifest);
     inClaude(home, (servers) => servers.fresh = entry());
-    await until(() => syncs() === 2, "the server");
+    await until(() => home.servers("pi").fresh, "the server");
     home.skill(".codex/skills/made");
-    await until(() => syncs() === 3, "a skill in a folder that did not exist");
+    await until(() => home.exists(".gemini/config/skills/made"), "a skill in a folder that did not exist");
     home.write(`${SHARED}/skills/made/more.md`, "more");
-    await until(() => syncs() === 4, "an edit to that skill");
-    assert(home.servers("pi").fresh && home.exists(".gemini/config/skills/made/more.md"));
+    await until(() => home.exists(".gemini/config/skills/made/more.md"), "an edit to that skill");
+    await until(() => /update +skill +made +~.\.gemini[^]*^Made/m.test(said), "its report");
 
     const [files, output] = [home.snapshot({ stamps: true }), said];
     await new Promise((resolve) => setTimeout(resolve, 800));

@@ -1,6 +1,8 @@
 import { loadConfig, type LoadedConfig } from "../../host/config_file.ts";
 import { lstatOf, realPath } from "../../host/files.ts";
 import type { ServersLayout } from "../../model/adapter.ts";
+import { isRouted } from "../../model/bridge.ts";
+import { alteredVariables } from "../../model/expansion.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { type Server, variablesOf } from "../../model/server.ts";
 import type { Target } from "../../model/target.ts";
@@ -60,7 +62,7 @@ export function serverBoard(
     library,
     places: [...places.values()],
     libraryOf: (profile) => serverLibrary(context, profile),
-    finish: () => warnOfUnsetVariables(context, library),
+    finish: () => warnOfVariables(context, library),
   };
   context.guards?.guardServers(context, board);
   return board;
@@ -91,13 +93,20 @@ function refuseNameTwins(place: Place<Server>, target: Target, library: Library<
   };
 }
 
-function warnOfUnsetVariables(context: Context, library: ServerLibrary): void {
+function warnOfVariables(context: Context, library: ServerLibrary): void {
   const { vars } = context.workspace.environment;
   const users = new Map<string, Set<string>>();
   const checked = new Set<Server>();
+  const layouts = new Map(context.profile.targets.map(({ name, layout }) => [name, layout.servers]));
   for (const { kind, name, target, status } of context.plan.changes) {
     if (kind !== "mcp" || !["add", "update", "unchanged", "pull"].includes(status)) continue;
-    const server = library.declared(name, target, library.items.get(name)?.value)?.server;
+    const declared = library.declared(name, target, library.items.get(name)?.value);
+    const server = declared?.server;
+    const layout = layouts.get(target);
+    const isDirect = server && layout?.altersValues && status !== "unchanged" && !isRouted(declared.options);
+    for (const variable of isDirect ? alteredVariables(layout, server, vars) : []) {
+      warn(context, `${target} alters a value like that of ${variable} on its way to "${name}". See: agb doctor`);
+    }
     if (!server || checked.has(server)) continue;
     checked.add(server);
     for (const variable of variablesOf(server)) {

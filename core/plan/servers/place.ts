@@ -111,7 +111,19 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
     write(name, server) {
       const entry = encode(name, server);
       const old = entryOf(name);
-      return change(name, isObject(old) ? { ...entry, ...withKeys(old, entry, adapter.ownedKeys) } : entry);
+      if (!isObject(old)) return change(name, entry);
+      const merged = { ...entry, ...withKeys(old, entry, adapter.ownedKeys) };
+      const decoded = codec.decode(name, merged);
+      if (!("unsupported" in decoded)) return change(name, merged);
+      // Some agents will not start with such an entry, and one that does not read back could never be in sync.
+      const message =
+        `an option that was added to "${name}" does not go with its new definition: ${decoded.unsupported}`;
+      throw new Failure({
+        code: "option-clash",
+        where: file.path,
+        message,
+        remedy: "Take that option out, then sync again.",
+      });
     },
 
     remove: (name) => names.has(name) ? change(name, undefined) : [],

@@ -17,7 +17,8 @@ export function warnOfVisibility(context: Context): void {
     if (!skills) continue;
     const dir = realPath(skills.dir);
     const isNew = (folder: string): boolean => byFolder.get(folder)?.some(({ status }) => status === "add") === true;
-    if (isNew(dir) && home && !isInside(home, skills.dir) && !context.workspace.kit) {
+    const isChosen = context.profile.manifest.data.setup?.destinations?.[target]?.skillsDir !== undefined;
+    if (isNew(dir) && home && !isInside(home, skills.dir) && !isChosen) {
       warn(context, `${dir} is not one account's own: other agents and accounts may find skills there too.`);
     }
     const own = rows.filter((row) => row.target === target);
