@@ -5,11 +5,16 @@ import { lineAndColumn, nestingFailure } from "./failures.ts";
 import { type JsonRules, parseJsonc } from "./json_parse.ts";
 import { scanBrackets, skipTrivia } from "./scan.ts";
 
+const SHORT_TEXT = 16 * 1024;
+
 /** Parses JSON or JSONC that has no byte order mark. */
 export function readJson(text: string, file: string, rules: JsonRules): JsonObject {
   const start = skipTrivia(text, 0);
-  const { end, tooDeep } = scanBrackets(text, start, LIMITS.nesting);
-  if (tooDeep) throw nestingFailure(`${file}:${lineAndColumn(text, end)}`);
+  // A short text with few brackets cannot be too deep, and counting them is quicker than following them.
+  if (text.length > SHORT_TEXT || (text.match(/[[{]/g)?.length ?? 0) > LIMITS.nesting) {
+    const { end, tooDeep } = scanBrackets(text, start, LIMITS.nesting);
+    if (tooDeep) throw nestingFailure(`${file}:${lineAndColumn(text, end)}`);
+  }
   let root = parseNatively(text, rules);
   if (root === undefined) root = parseJsonc(text, file, rules);
   if (isObject(root)) return root;
