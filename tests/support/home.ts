@@ -34,6 +34,13 @@ export const skillText = (name, body = "Do it.") => `---\nname: ${name}\ndescrip
 /** Set this to run the tests on another drive. Memory is the default, since every sync waits for the disk. */
 const PARENT = Deno.env.get("AGB_TEST_DIR") ?? (Deno.build.os === "linux" ? "/dev/shm" : undefined);
 
+/** The first child that builds the bundle or the page has to download esbuild. */
+const DOWNLOAD_VARS = Object.fromEntries(
+  Object.entries(Deno.env.toObject()).filter(([name]) =>
+    /^(DENO_CERT|DENO_TLS_CA_STORE|NODE_EXTRA_CA_CERTS|NPM_CONFIG_REGISTRY|HTTPS_PROXY)$/i.test(name)
+  ),
+);
+
 /** The Deno cache of this process, so that children with a cleared environment need no network. */
 function denoDir() {
   const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync();
@@ -204,7 +211,14 @@ export class Home {
   /** The environment for a child process. */
   childEnv() {
     const system = Deno.build.os === "windows" ? { SystemRoot: Deno.env.get("SystemRoot") } : {};
-    return { HOME: this.dir, DENO_DIR: cache ??= denoDir(), DENO_NO_UPDATE_CHECK: "1", ...system, ...this.vars };
+    return {
+      HOME: this.dir,
+      DENO_DIR: cache ??= denoDir(),
+      DENO_NO_UPDATE_CHECK: "1",
+      ...DOWNLOAD_VARS,
+      ...system,
+      ...this.vars,
+    };
   }
 
   /** agb as a process of its own. */

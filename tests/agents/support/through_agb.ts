@@ -1,7 +1,7 @@
 // Starting the real agents through `agb run`, which finds them on PATH.
 
 import { assertEquals } from "@std/assert";
-import { DELIMITER, fromFileUrl } from "@std/path";
+import { DELIMITER, fromFileUrl, join } from "@std/path";
 import { AGENT_FOLDERS } from "./agents.ts";
 import { ORIGIN } from "./mock_mcp.ts";
 import { createSandbox, type Run, runOffline, type RunOptions, type Sandbox } from "./sandbox.ts";
