@@ -52,7 +52,12 @@ export function resolveTargets(environment: Environment, agents: Agents, manifes
   for (const plugin of plugins) {
     if ("problem" in plugin) targets.set(plugin.id, { name: plugin.id, problem: plugin.problem });
   }
-  for (const adapter of adapters) add(adapter.target ?? adapter.id, adapter);
+  for (const adapter of adapters) {
+    const name = adapter.target ?? adapter.id;
+    // A plugin's `locate` may fail, which has to be known now.
+    if (agents.adapters.includes(adapter)) targets.set(name, locatedOnDemand(environment, adapter));
+    else add(name, adapter);
+  }
   if (!manifest) return targets;
 
   const findings = new Findings(manifest);
@@ -88,6 +93,18 @@ export function resolveTargets(environment: Environment, agents: Agents, manifes
   }
   findings.throwIfAny();
   return targets;
+}
+
+/** Most commands use few of the default targets, and `agb run` lists them twice. */
+function locatedOnDemand(environment: Environment, adapter: Adapter): Target {
+  let layout: Layout | undefined;
+  return {
+    name: adapter.target ?? adapter.id,
+    adapter,
+    get layout(): Layout {
+      return layout ??= locate(environment, adapter);
+    },
+  };
 }
 
 function confine({ servers, skills, ...rest }: Layout, kit: string): Layout {
