@@ -13,12 +13,15 @@ const ROOT = fromFileUrl(new URL("..", import.meta.url));
 /** The chunks to have ready at start, which are named after their modules. What they import statically comes along. */
 const EAGER = /^(main|(sync|run|transaction)-\w+)\.js$/;
 
+/** The chunks that only some syncs need, such as those with memory or in a kit. They are not compressed. */
+const PLAIN = /^(mod|moved_kit|hidden|project|instruction_rules)-\w+\.js$/;
+
 /** Writes the bundle to `output`, and gives that path. `entry` is a `main.ts` with a `deno.json` beside or above it. */
 export async function bundle(
   output: string = join(ROOT, "dist", "agb.js"),
   entry: string = join(ROOT, "main.ts"),
 ): Promise<string> {
-  const code = await link(await withPage(await split(resolve(entry))), EAGER);
+  const code = await link(await withPage(await split(resolve(entry))), { eager: EAGER, plain: PLAIN });
   await Deno.mkdir(dirname(output), { recursive: true });
   // By a rename, so that a command which starts meanwhile never reads half a program.
   const partial = `${output}.${crypto.randomUUID()}.partial`;

@@ -11,19 +11,21 @@ type Chunks = ReadonlyMap<string, string>;
 const MAIN = "main.js";
 const RUNTIME = fromFileUrl(new URL("runtime.ts", import.meta.url));
 
-export async function link(split: Chunks, eagerRoots: RegExp): Promise<string> {
+export async function link(split: Chunks, roots: { eager: RegExp; plain: RegExp }): Promise<string> {
   const chunks = new Map([...split].map(([name, code]) => [name, avoidProcess(redirectImports(code, split))]));
   const names = [...chunks.keys()].filter((name) => name !== MAIN);
   try {
-    const roots = [...chunks.keys()].filter((name) => eagerRoots.test(name));
-    const { metafile } = await join(roots.map((name) => `import "./${name}";`).join("\n"), chunks);
+    const [eager, plain] = await Promise.all([roots.eager, roots.plain].map(async (pattern) => {
+      const imports = [...chunks.keys()].filter((name) => pattern.test(name)).map((name) => `import "./${name}";`);
+      return (await join(imports.join("\n"), chunks)).metafile.inputs;
+    }));
     let payload = "function payload(){/*";
     const table = await Promise.all(names.map(async (name, index) => {
       const specifier = JSON.stringify(`./${name}`);
-      if (`chunk:${name}` in metafile.inputs) {
+      if (`chunk:${name}` in eager) {
         return `import * as chunk${index} from ${specifier}; loaded.set(${specifier}, chunk${index});`;
       }
-      const packed = await pack(name, chunks.get(name)!, (other) => chunks.has(other));
+      const packed = await pack(name, chunks.get(name)!, (other) => chunks.has(other), !(`chunk:${name}` in plain));
       const start = payload.length;
       payload += asAscii(JSON.stringify(packed)).replaceAll("*/", "*\\/");
       return `packed.set(${specifier}, [${start}, ${payload.length}]);`;

@@ -5,10 +5,16 @@ import { gzipSync } from "node:zlib";
 import { transform } from "esbuild";
 import type { Packed } from "./runtime.ts";
 
-/** Deno reads and hashes the whole bundle at each start. Below this size, that costs less than inflating does. */
-const GZIP_FROM = 8 * 1024;
+/** Below this size, compressing gains nothing. */
+const GZIP_FROM = 1024;
 
-export async function pack(name: string, module: string, isChunk: (name: string) => boolean): Promise<Packed> {
+/** Deno reads the whole bundle at each start, so smaller is better; but the first inflation takes 6 ms. */
+export async function pack(
+  name: string,
+  module: string,
+  isChunk: (name: string) => boolean,
+  mayCompress: boolean,
+): Promise<Packed> {
   const { code: body } = await transform(module, {
     sourcefile: name,
     format: "cjs",
@@ -17,7 +23,7 @@ export async function pack(name: string, module: string, isChunk: (name: string)
   });
   const code = `"use strict";${body}//# sourceURL=agb:${name}`;
   const needs = [...body.matchAll(/\brequire\("(\.\/([^"]+))"\)/g)].filter(([, , name]) => isChunk(name));
-  const isGzip = code.length >= GZIP_FROM;
+  const isGzip = mayCompress && code.length >= GZIP_FROM;
   return {
     needs: needs.map(([, specifier]) => specifier),
     code: isGzip ? gzipSync(Buffer.from(code), { level: 9 }).toString("base64") : code,

@@ -26,7 +26,7 @@ export function skillBoard(context: Context, looksEverywhere = true): SkillBoard
       realPath(target.layout.skills.dir),
       ...(looksEverywhere ? ownFolders(target) : []).filter((dir) => !mainDirs.has(dir)),
     ];
-    return dirs.map((path) => ({ key: toPortable(workspace, path), path }));
+    return dirs.map((path, index) => ({ key: toPortable(workspace, path), path, isExtra: index > 0 }));
   });
   const library = skillLibrary(workspace, profile, (folder) => {
     const dir = profile.sources!.skills;

@@ -31,14 +31,18 @@ import {
 } from "./skill.ts";
 
 /** One folder of skills, which holds a link or a copy for each. */
-export function skillPlace(context: Context, site: Site & { path: string }, library: SkillLibrary): Place<Skill> {
+export function skillPlace(
+  context: Context,
+  site: Site & { path: string; isExtra?: boolean },
+  library: SkillLibrary,
+): Place<Skill> {
   const { workspace, ledger, profile } = context;
   const { os } = workspace.environment;
   const dir = site.path;
   const listing = attempt(() => {
     const found = listFolder(dir);
     if (found) refuseTooMany(found.length, "skills", dir);
-    else refuseDangling(dir);
+    else if (!site.isExtra) refuseDangling(dir);
     return found;
   });
   const entries = new Map<string, Deno.DirEntry>();
