@@ -92,13 +92,12 @@ function speedGoals([stdio, http, ...peers]: Score[]): Goal[] {
 }
 
 function memoryGoal({ transport }: Gateway, { weights }: Figures): Goal {
-  // V8 enlarges its young generation in the first tens of thousands of calls, so those count as a warm-up.
-  const [first, warm, late] = [weights[0], weights[weights.length / 2 - 1], weights.at(-1)!];
+  const [early, late] = [weights[0], weights.at(-1)!];
   const at = ([calls, megabytes]: [number, number]): string =>
     `${formatNumber(megabytes)} MB at ${formatNumber(calls)} calls`;
-  const value = late[0] - warm[0] === SOAK_CALLS ? late[1] / warm[1] : undefined;
+  const value = late[0] === SOAK_CALLS ? late[1] / early[1] : undefined;
   return {
-    name: `Memory over ${transport}: ${at(warm)}, ${at(late)} (warming up: ${at(first)})`,
+    name: `Memory over ${transport}: ${at(early)}, ${at(late)}`,
     value,
     bound: "at most",
     limit: 1.1,
