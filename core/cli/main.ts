@@ -5,7 +5,7 @@ import { VERSION } from "../model/version.ts";
 import { openWorkspace } from "../store/workspace.ts";
 import { EXIT } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
-import { parseCommandLine, unknownCommand } from "./parse.ts";
+import { ownWords, parseCommandLine, unknownCommand } from "./parse.ts";
 import { printJson, printProblems } from "./report.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -20,7 +20,7 @@ export async function runCli(
   argv: readonly string[],
   { vars, cwd, terminal, ...parts }: Surroundings,
 ): Promise<number> {
-  const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  const own = ownWords(argv);
   let session: Session | undefined;
   try {
     if (own.includes("--version") || own[0] === "-V") {

@@ -15,6 +15,11 @@ export interface CommandLine {
 
 const flagOf = (name: FlagName): Flag => FLAGS[name];
 
+/** The words before `--`. Those after it belong to another program. */
+export function ownWords(argv: readonly string[]): readonly string[] {
+  return argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+}
+
 /** The words that are neither flags nor their values. Flags may come before the command. */
 export function plainWords(words: readonly string[]): string[] {
   return words.filter((word, index) => !word.startsWith("-") && !flagWritten(words[index - 1])?.value);
@@ -30,7 +35,7 @@ export function commandNamedBy(words: string[]): Command | undefined {
 }
 
 export function parseCommandLine(argv: readonly string[]): CommandLine {
-  const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  const own = ownWords(argv);
   const plain = plainWords(own);
   const words = plain.slice(Number(plain[0] === "help"));
   const help = plain[0] === "help" || own.includes("--help") || own.includes("-h");

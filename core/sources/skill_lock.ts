@@ -1,7 +1,7 @@
 // `skills.lock.json` in the shared folder: where each added skill came from, and exactly what it held.
 
-import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { sha256 } from "../formats/sha256.ts";
 import { join } from "@std/path";
 import * as v from "valibot";
 import { styledLike } from "../formats/prose.ts";
@@ -102,7 +102,7 @@ function byName([a]: [string, unknown], [b]: [string, unknown]): number {
 
 /** The SHA-256 of a list of every file's SHA-256 and path. Modes are left out, since not every drive has them. */
 export function contentHash(folder: string, tree: Tree): string {
-  const digest = (bytes: Uint8Array = new Uint8Array()): string => bytesToHex(sha256(bytes));
+  const digest = (bytes: Uint8Array = new Uint8Array()): string => sha256(bytes);
   const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
   const lines = [...filesOf(tree).keys()].map((file): [string, string] => [
     // Sorted as bytes, which is not the order of JavaScript's strings.

@@ -2,6 +2,9 @@
 
 import { outputOf } from "./machine.ts";
 
+export const DENO_RUN = [Deno.execPath(), "run", "-A"];
+export const WITHOUT_NETWORK = ["unshare", Deno.uid() === 0 ? "-n" : "-rn"];
+
 export interface Job {
   command: readonly string[];
   cwd: string;
@@ -64,8 +67,7 @@ function sample(job: Job): Sample {
 
 function runIsolated({ command, cwd, env, prepare }: Job, script: string): string {
   prepare?.();
-  const unshare = ["unshare", Deno.uid() === 0 ? "-n" : "-rn"];
-  return outputOf([...unshare, "bash", "--norc", "-c", script, "bash", ...command], {
+  return outputOf([...WITHOUT_NETWORK, "bash", "--norc", "-c", script, "bash", ...command], {
     cwd,
     clearEnv: true,
     env: { PATH: "/usr/bin:/bin", ...env },

@@ -1,7 +1,6 @@
 // The methods of MCP's skills extension (SEP-2640).
 
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { sha256 } from "../../formats/sha256.ts";
 import { basename } from "@std/path";
 import { statOf } from "../../host/files.ts";
 import type { Json, JsonObject } from "../../model/json.ts";
@@ -78,7 +77,7 @@ function manifestOf(skill: ServedSkill): JsonObject[] | undefined {
   if (!isComplete || all.reduce((sum, path) => sum + (statOf(locate(skill, path))?.size ?? 0), 0) > MOST_BYTES) return;
   return all.map((path) => {
     const bytes = servedBytes(skill, path);
-    return { uri: uriOf(skill, path), digest: `sha256:${bytesToHex(sha256(bytes))}`, size: bytes.length };
+    return { uri: uriOf(skill, path), digest: `sha256:${sha256(bytes)}`, size: bytes.length };
   });
 }
 

@@ -5,7 +5,7 @@ import { assert } from "@std/assert";
 import { ensureDirSync } from "@std/fs";
 import { join } from "@std/path";
 import { outputOf } from "../machine.ts";
-import { median, type Timing } from "../measure.ts";
+import { DENO_RUN, median, type Timing, WITHOUT_NETWORK } from "../measure.ts";
 import type { Bench } from "../suite.ts";
 import { Home } from "./home.ts";
 
@@ -28,9 +28,6 @@ export type Story = (home: Home, run: Run) => void;
 
 /** By the names of the steps, in their order. */
 export type Timings = Map<string, Timing>;
-
-export const DENO_RUN = [Deno.execPath(), "run", "-A"];
-export const WITHOUT_NETWORK = ["unshare", Deno.uid() === 0 ? "-n" : "-rn"];
 
 /** A story is told again, up to this often, for as long as that fits in the time. */
 const ROUNDS = { most: 3, withinMs: 8000 };

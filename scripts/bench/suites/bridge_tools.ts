@@ -2,10 +2,10 @@
 
 import { fromFileUrl, join } from "@std/path";
 import { type Ask, connect, overStdio } from "../bridge/client.ts";
-import { median, type Timing } from "../measure.ts";
+import { DENO_RUN, median, type Timing, WITHOUT_NETWORK } from "../measure.ts";
 import { growthGoals, growthTable } from "../scale/growth.ts";
 import { Home, jsonOf, MANIFEST, sequence } from "../scale/home.ts";
-import { DENO_RUN, environmentOf, setStage, type Timings, WITHOUT_NETWORK } from "../scale/story.ts";
+import { environmentOf, setStage, type Timings } from "../scale/story.ts";
 import { type Offer, type Question, toolCalls, toolList } from "../scale/tool_calls.ts";
 import { type Counts, SIZE_NAMES, SIZES, workloadOf } from "../scale/workloads.ts";
 import type { Bench, Suite } from "../suite.ts";

@@ -1,9 +1,8 @@
 // agb in its three forms, and the empty Deno process that is its floor.
 
+import { DENO_RUN } from "../measure.ts";
 import type { Contender, Outputs } from "./contender.ts";
 import { type Files, inFolder, type Workload } from "./workload.ts";
-
-const DENO_RUN = [Deno.execPath(), "run", "-A"];
 
 const OUTPUTS: Outputs = {
   claude: ".claude.json",
