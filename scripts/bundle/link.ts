@@ -1,6 +1,7 @@
 // Joins the chunks of a split program into one module. Each chunk appears once, so all share the same instances.
 
 import { basename, fromFileUrl } from "@std/path";
+import { type Identifier, parse } from "acorn";
 import * as esbuild from "esbuild";
 import { pack } from "./pack.ts";
 import { precompile } from "./precompile.ts";
@@ -19,25 +20,34 @@ export async function link(split: Chunks, roots: { eager: RegExp; plain: RegExp 
       const imports = [...chunks.keys()].filter((name) => pattern.test(name)).map((name) => `import "./${name}";`);
       return (await join(imports.join("\n"), chunks)).metafile.inputs;
     }));
-    let payload = "function payload(){/*";
-    const table = await Promise.all(names.map(async (name, index) => {
-      const specifier = JSON.stringify(`./${name}`);
-      if (`chunk:${name}` in eager) {
-        return `import * as chunk${index} from ${specifier}; loaded.set(${specifier}, chunk${index});`;
-      }
-      const packed = await pack(name, chunks.get(name)!, (other) => chunks.has(other), !(`chunk:${name}` in plain));
-      const start = payload.length;
-      payload += asAscii(JSON.stringify(packed)).replaceAll("*/", "*\\/");
-      return `packed.set(${specifier}, [${start}, ${payload.length}]);`;
-    }));
-    const registry = [`import { loaded, packed } from "runtime";`, ...table].join("\n");
+    const isEager = (name: string): boolean => `chunk:${name}` in eager;
+    const lines = await Promise.all(
+      names.filter((name) => !isEager(name)).map(async (name) => {
+        const packed = await pack(name, chunks.get(name)!, (other) => chunks.has(other), !(`chunk:${name}` in plain));
+        return `\n./${name} ${asAscii(JSON.stringify(packed)).replaceAll("*/", "*\\/")}`;
+      }),
+    );
+    const registry = registryOf(names.filter(isEager), chunks);
     const all = new Map([...chunks, ["registry.js", registry]]);
     const { outputFiles } = await join(`import "./registry.js"; import "./${MAIN}";`, all);
-    const [code, rest] = [asAscii(outputFiles[0].text), `${payload}*/}\n`];
+    const [code, rest] = [asAscii(outputFiles[0].text), `function payload(){/*${lines.join("")}\n*/}\n`];
     return precompile(code, await calledFunctions(code + rest)) + rest;
   } finally {
     await esbuild.stop();
   }
+}
+
+/** The module that hands the eager chunks' exports to the others. `import *` would define them all at each start. */
+function registryOf(names: string[], chunks: Chunks): string {
+  const lines = [`import { provide } from "runtime";`];
+  const members = names.map((name, index) => {
+    const exported = parse(chunks.get(name)!, { ecmaVersion: "latest", sourceType: "module" }).body
+      .flatMap((node) => node.type === "ExportNamedDeclaration" ? node.specifiers : [])
+      .map((specifier) => (specifier.exported as Identifier).name);
+    lines.push(`import { ${exported.map((key) => `${key} as ${key}$${index}`)} } from "./${name}";`);
+    return `case "./${name}": return { ${exported.map((key) => `${key}: ${key}$${index}`)} };`;
+  });
+  return [...lines, `provide((specifier) => { switch (specifier) { ${members.join("\n")} } });`].join("\n");
 }
 
 /** One character past ASCII would double the size of every copy that Deno makes of the bundle. */

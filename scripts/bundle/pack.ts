@@ -1,12 +1,11 @@
 // Turns a chunk into the string that the bundle's loader runs on demand.
 
-import { Buffer } from "node:buffer";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync } from "node:zlib";
 import { transform } from "esbuild";
 import type { Packed } from "./runtime.ts";
 
 /** Below this size, compressing gains nothing. */
-const GZIP_FROM = 1024;
+const COMPRESS_FROM = 1024;
 
 /** Deno reads the whole bundle at each start, so smaller is better; but the first inflation takes 6 ms. */
 export async function pack(
@@ -23,10 +22,10 @@ export async function pack(
   });
   const code = `"use strict";${body}//# sourceURL=agb:${name}`;
   const needs = [...body.matchAll(/\brequire\("(\.\/([^"]+))"\)/g)].filter(([, , name]) => isChunk(name));
-  const isGzip = mayCompress && code.length >= GZIP_FROM;
+  const isCompressed = mayCompress && code.length >= COMPRESS_FROM;
   return {
     needs: needs.map(([, specifier]) => specifier),
-    code: isGzip ? gzipSync(Buffer.from(code), { level: 9 }).toString("base64") : code,
-    isGzip,
+    code: isCompressed ? brotliCompressSync(code).toString("base64") : code,
+    isCompressed,
   };
 }

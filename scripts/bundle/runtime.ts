@@ -4,40 +4,51 @@
 export interface Packed {
   /** The chunks that it imports statically. */
   needs: string[];
-  /** CommonJS, or with `isGzip` that in gzip and Base64. */
+  /** CommonJS, or with `isCompressed` that in Brotli and Base64. */
   code: string;
-  isGzip: boolean;
+  isCompressed: boolean;
 }
 
 /** A function that holds only a comment. Unlike a string, that is copied to neither the heap nor the code cache. */
 declare const payload: () => void;
 
-/** The exports of each chunk that has run. */
-export const loaded = new Map<string, unknown>();
-/** Where in the payload each other chunk is, as JSON. */
-export const packed = new Map<string, [start: number, end: number]>();
+/** The exports of each chunk that has been asked for. */
+const loaded = new Map<string, unknown>();
 const loading = new Map<string, Promise<void>>();
+let eagerExports: (specifier: string) => unknown;
+
+export function provide(exportsOf: typeof eagerExports): void {
+  eagerExports = exportsOf;
+}
 
 export async function importChunk(specifier: string): Promise<unknown> {
-  if (!loaded.has(specifier) && !loading.has(specifier)) loading.set(specifier, load(specifier));
+  if (!loading.has(specifier)) loading.set(specifier, load(specifier));
   await loading.get(specifier);
   return loaded.get(specifier);
 }
 
 async function load(specifier: string): Promise<void> {
-  const { needs, code, isGzip } = JSON.parse(String(payload).slice(...packed.get(specifier)!)) as Packed;
+  loaded.set(specifier, eagerExports(specifier) ?? await run(specifier));
+}
+
+/** Each line of the payload is a specifier and its chunk as JSON. */
+async function run(specifier: string): Promise<unknown> {
+  const lines = String(payload);
+  const start = lines.indexOf(`\n${specifier} `) + 1 + specifier.length;
+  const { needs, code, isCompressed } = JSON.parse(lines.slice(start, lines.indexOf("\n", start))) as Packed;
   for (const need of needs) await importChunk(need);
-  const run = new Function("module", "require", "importChunk", "importMeta", isGzip ? await inflate(code) : code);
+  const body = isCompressed ? await inflate(code) : code;
+  const define = new Function("module", "require", "importChunk", "importMeta", body);
   const module = { exports: {} };
-  run(module, (name: string) => loaded.get(name) ?? requireBuiltIn(name), importChunk, import.meta);
-  loaded.set(specifier, module.exports);
+  define(module, (name: string) => loaded.get(name) ?? requireBuiltIn(name), importChunk, import.meta);
+  return module.exports;
 }
 
 async function inflate(base64: string): Promise<string> {
   const decoder = new TextDecoder();
   let code = "";
   const packedBytes = ReadableStream.from([Uint8Array.fromBase64(base64)]);
-  for await (const bytes of packedBytes.pipeThrough(new DecompressionStream("gzip"))) {
+  for await (const bytes of packedBytes.pipeThrough(new DecompressionStream("brotli"))) {
     code += decoder.decode(bytes, { stream: true });
   }
   return code;
