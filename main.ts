@@ -11,6 +11,8 @@ const code = await runCli(Deno.args, {
   shipped: SHIPPED,
   program: { executable: Deno.execPath(), script: Deno.build.standalone ? undefined : import.meta.filename },
 });
-// Exiting at once would lose Deno's code cache, and leaving by itself it would spend 2 ms on freeing memory.
-Deno.exitCode = code;
-addEventListener("unload", () => Deno.exit());
+// Leaving by itself, Deno would spend 2 ms on further events. But it stores its code cache only while it works on
+// modules, so it is given an empty one first.
+const emptyModule = "data:text/javascript,";
+await import(emptyModule);
+Deno.exit(code);
