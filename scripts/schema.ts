@@ -2,9 +2,15 @@
 
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { manifestSchema } from "../core/sources/schema.ts";
+import { DESCRIPTIONS } from "../core/sources/schema_parts.ts";
 
 export function schemaText(): string {
-  const { $schema, ...rest } = toJsonSchema(manifestSchema);
+  const { $schema, ...rest } = toJsonSchema(manifestSchema, {
+    overrideSchema: ({ valibotSchema, jsonSchema }) => ({
+      ...jsonSchema,
+      description: DESCRIPTIONS.get(valibotSchema),
+    }),
+  });
   return `${JSON.stringify({ $schema, title: "AgentBridge manifest", ...rest }, null, 2)}\n`;
 }
 

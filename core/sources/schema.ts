@@ -1,6 +1,7 @@
 // The one definition of the manifest. Both the validator and setup.schema.json come from it.
 
 import * as v from "valibot";
+import { once } from "../model/memo.ts";
 import {
   boolean,
   dictionary,
@@ -24,10 +25,10 @@ const skillName = v.pipe(
 );
 
 const transport = oneOf("stdio", "http", "sse");
-const secretReference = object({
+const secretReference = object(() => ({
   secret: filled,
   prefix: optional(string, 'Text before the value, such as "Bearer ".'),
-});
+}));
 /** `null` takes a key away again, in an override. */
 const textMap = dictionary(filled, v.nullable(stringOr(secretReference)));
 const seconds = v.pipe(
@@ -35,39 +36,43 @@ const seconds = v.pipe(
   v.gtValue(0, "must be above 0"),
   v.maxValue(86_400, "must be at most 86400"),
 );
-const port = v.pipe(
-  v.number("must be a number"),
-  v.integer("must be a port"),
-  v.minValue(1, "must be a port"),
-  v.maxValue(65_535, "must be a port"),
-);
 
-const bridgeFields = {
+const bridgeFields = once(() => ({
   route: optional(oneOf("direct", "bridge"), '"bridge" installs it in the agents as agb serve.'),
   auth: optional(
-    object({
+    object(() => ({
       mode: oneOf("none", "secret", "oauth"),
       scopes: v.optional(list(filled)),
       clientId: optional(filled, "A client that was registered beforehand."),
       clientSecret: v.optional(secretReference),
-      callbackPort: optional(port, "The port of that client's redirect address."),
-    }),
+      callbackPort: optional(
+        v.pipe(
+          v.number("must be a number"),
+          v.integer("must be a port"),
+          v.minValue(1, "must be a port"),
+          v.maxValue(65_535, "must be a port"),
+        ),
+        "The port of that client's redirect address.",
+      ),
+    })),
     "How the bridge logs in.",
   ),
   timeoutSeconds: optional(seconds, "How long the bridge waits for an answer."),
   startTimeoutSeconds: optional(seconds, "How long the bridge waits for it to start."),
   allowTools: optional(list(filled), "Only these tools are offered; * stands for anything."),
   denyTools: optional(list(filled), "These tools are never offered."),
-};
+}));
 
 /** The part of an entry in `mcp.json` that only agb reads. */
-export const listedOptionsSchema = v.object({
-  ...bridgeFields,
-  env: v.optional(textMap),
-  headers: v.optional(textMap),
-});
+export const listedOptionsSchema = once(() =>
+  v.object({
+    ...bridgeFields(),
+    env: v.optional(textMap),
+    headers: v.optional(textMap),
+  })
+);
 
-const serverFields = {
+const serverFields = once(() => ({
   command: optional(filled, "The program to start."),
   args: optional(list(string), "Its arguments."),
   env: optional(textMap, "Variables to set for it."),
@@ -77,20 +82,20 @@ const serverFields = {
   headers: optional(textMap, "Headers to send to it."),
   bearerTokenEnv: optional(variableName, "The variable that holds its bearer token."),
   enabled: optional(boolean, "false removes what agb installed."),
-  ...bridgeFields,
-};
-const server = object({ transport, ...serverFields });
-const serverOverride = object({ transport: v.optional(transport), ...serverFields });
+  ...bridgeFields(),
+}));
+const server = object(() => ({ transport, ...serverFields() }));
+const serverOverride = object(() => ({ transport: v.optional(transport), ...serverFields() }));
 
 const skillFields = { enabled: optional(boolean, "false removes the link or copy, never the source.") };
-const skill = object({ path: filled, ...skillFields });
-const skillOverride = object({
+const skill = object(() => ({ path: filled, ...skillFields }));
+const skillOverride = object(() => ({
   path: v.optional(filled),
   hidden: optional(boolean, "true hides it from this account, with the agent's own switch."),
   ...skillFields,
-});
+}));
 
-const profile = object({
+const profile = object(() => ({
   targets: list(targetName),
   shared: optional(filled, "A folder to keep in two-way sync with the targets."),
   links: optional(oneOf("auto", "copy"), "Whether skills are linked where that works, or always copied."),
@@ -99,58 +104,58 @@ const profile = object({
   overrides: optional(
     dictionary(
       targetName,
-      object({
+      object(() => ({
         mcps: v.optional(dictionary(serverName, serverOverride)),
         skills: v.optional(dictionary(skillName, skillOverride)),
-      }),
+      })),
     ),
     "Exceptions for single targets.",
   ),
   memory: optional(
-    object({ share: list(targetName), mode: v.optional(oneOf("link", "copy")) }),
+    object(() => ({ share: list(targetName), mode: v.optional(oneOf("link", "copy")) })),
     "Claude accounts that have one memory. The first holds the real folders.",
   ),
-});
+}));
 
-const account = object({
+const account = object(() => ({
   agent: filled,
   home: optional(filled, "The account's own config folder."),
   codexHome: optional(filled, "Another name for home, on a Codex account."),
-});
+}));
 
-const destination = object({
+const destination = object(() => ({
   mcpConfig: optional(filled, "The file that holds the target's servers."),
   skillsDir: optional(filled, "The folder that holds its skills."),
   instructions: optional(filled, "Its instructions file."),
-});
+}));
 
 const version = v.literal(1, "must be 1; a later format needs a later agb");
 
-export const manifestSchema = object({
+export const manifestSchema = object(() => ({
   $schema: v.optional(string),
   version: v.optional(version),
   accounts: optional(dictionary(targetName, account), "More targets, by name."),
   mcpServers: optional(
     dictionary(
       serverName,
-      object({ type: v.optional(oneOf("stdio", "http", "sse", "streamable-http")), ...serverFields }),
+      object(() => ({ type: v.optional(oneOf("stdio", "http", "sse", "streamable-http")), ...serverFields() })),
     ),
     "The servers behind agb serve.",
   ),
   skills: optional(
-    object({ enabled: v.optional(boolean), directory: v.optional(filled) }),
+    object(() => ({ enabled: v.optional(boolean), directory: v.optional(filled) })),
     "The skills that agb serve manages.",
   ),
   dynamicTools: optional(
-    object({ mcp: v.optional(boolean), skills: v.optional(boolean) }),
+    object(() => ({ mcp: v.optional(boolean), skills: v.optional(boolean) })),
     "Whether agb serve lists each upstream tool and each skill as a tool.",
   ),
-  setup: v.optional(object({
+  setup: v.optional(object(() => ({
     version: v.optional(version),
     destinations: optional(dictionary(targetName, destination), "Other places than a target's usual ones."),
     profiles: optional(dictionary(filled, profile), "What to install where, by name."),
-  })),
-});
+  }))),
+}));
 
 export type ManifestData = v.InferOutput<typeof manifestSchema>;
 export type ProfileData = v.InferOutput<typeof profile>;

@@ -3,6 +3,7 @@
 import { closestString } from "@std/text";
 import * as v from "valibot";
 import { isObject } from "../model/json.ts";
+import { once } from "../model/memo.ts";
 
 export const string = v.string("must be a string");
 export const filled = v.pipe(string, v.nonEmpty("must not be empty"));
@@ -13,19 +14,21 @@ export function list<T extends v.GenericSchema>(item: T): v.ArraySchema<T, strin
   return v.array(item, "must be a list");
 }
 
-/** An optional key, with the description that editors show for it. */
-export function optional<T extends v.GenericSchema>(
-  schema: T,
-  description: string,
-): v.OptionalSchema<v.GenericSchema<unknown, v.InferOutput<T>>, undefined> {
-  return v.optional(v.pipe(schema as v.GenericSchema<unknown, v.InferOutput<T>>, v.description(description)));
+/** What editors show for a key. It is kept beside the schemas, because a pipe would slow every check. */
+export const DESCRIPTIONS = new WeakMap<object, string>();
+
+export function optional<T extends v.GenericSchema>(schema: T, description: string): v.OptionalSchema<T, undefined> {
+  const key = v.optional(schema);
+  DESCRIPTIONS.set(key, description);
+  return key;
 }
 
 /** One of some words, in any letter case. */
 export function oneOf<const T extends string>(...words: T[]): v.GenericSchema<unknown, T> {
-  const exact = v.picklist(words, `must be ${words.map((word) => `"${word}"`).join(" or ")}`);
-  const anyCase = v.pipe(string, v.toLowerCase(), exact);
-  return v.lazy((input) => typeof input === "string" ? anyCase : exact);
+  const exact = once(() => v.picklist(words, `must be ${words.map((word) => `"${word}"`).join(" or ")}`));
+  return v.lazy((input) =>
+    typeof input === "string" && !words.includes(input as T) ? v.pipe(string, v.toLowerCase(), exact()) : exact()
+  );
 }
 
 export function stringOr<T>(other: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, string | T> {
@@ -33,30 +36,36 @@ export function stringOr<T>(other: v.GenericSchema<unknown, T>): v.GenericSchema
   return v.lazy((input) => input === undefined ? v.union([string, other]) : isObject(input) ? other : string);
 }
 
+/** `define` runs when a file first holds such an object, since most files hold few of the kinds. */
 export function object<const T extends v.ObjectEntries>(
-  entries: T,
+  define: () => T,
 ): v.GenericSchema<unknown, v.InferOutput<v.StrictObjectSchema<T, undefined>>> {
-  const known = Object.keys(entries);
-  return objectsOnly(v.strictObject(entries, ({ expected, input }) => {
-    if (expected !== "never") return "is missing";
-    const nearest = closestString(String(input).slice(0, 100), known);
-    return `is not a known key; the nearest is "${nearest}"\nKnown here: ${known.join(", ")}`;
-  }));
+  return objectsOnly(() => {
+    const entries = define();
+    return v.strictObject(entries, ({ expected, input }) => {
+      if (expected !== "never") return "is missing";
+      const known = Object.keys(entries);
+      const nearest = closestString(String(input).slice(0, 100), known);
+      return `is not a known key; the nearest is "${nearest}"\nKnown here: ${known.join(", ")}`;
+    });
+  });
 }
 
 export function dictionary<T extends v.GenericSchema>(
   key: v.GenericSchema<string>,
   value: T,
 ): v.GenericSchema<unknown, Record<string, v.InferOutput<T>>> {
-  return objectsOnly(v.record(key, value));
+  return objectsOnly(() => v.record(key, value));
 }
 
+const RESERVED_KEYS = ["__proto__", "constructor", "prototype"];
+
 /** Valibot takes a list for an object and silently skips these keys, and both would misread a file. */
-function objectsOnly<I, T>(schema: v.GenericSchema<I, T>): v.GenericSchema<unknown, T> {
+function objectsOnly<I, T>(build: () => v.GenericSchema<I, T>): v.GenericSchema<unknown, T> {
+  let schema: v.GenericSchema<I, T> | undefined;
   return v.lazy((input) => {
-    if (input === undefined) return schema as v.GenericSchema<unknown, T>;
-    if (!isObject(input)) return v.never("must be an object: { … }");
-    const reserved = ["__proto__", "constructor", "prototype"].find((key) => Object.hasOwn(input, key));
-    return reserved ? v.never(`cannot hold the name "${reserved}"`) : schema as v.GenericSchema<unknown, T>;
+    if (input !== undefined && !isObject(input)) return v.never("must be an object: { … }");
+    for (const key in input) if (RESERVED_KEYS.includes(key)) return v.never(`cannot hold the name "${key}"`);
+    return (schema ??= build()) as v.GenericSchema<unknown, T>;
   });
 }

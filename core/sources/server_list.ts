@@ -63,7 +63,7 @@ export function readEntry(entry: JsonObject): ListedServer | string {
   const notBoolean = ["enabled", "disabled"].find((key) => typeof (entry[key] ?? true) !== "boolean");
   if (notBoolean) return `"${notBoolean}" must be true or false`;
 
-  const { success, output: fields, issues } = v.safeParse(listedOptionsSchema, entry);
+  const { success, output: fields, issues } = v.safeParse(listedOptionsSchema(), entry);
   if (!success) return `"${v.getDotPath(issues[0])}" ${issues[0].message.split("\n")[0]}`;
 
   const literals = (map: object = {}) =>

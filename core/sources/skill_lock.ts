@@ -34,17 +34,17 @@ const checked = (test: (text: string) => boolean, message: string): v.GenericSch
 const hex = (pattern: RegExp, message: string): v.GenericSchema<string> =>
   v.pipe(string, v.toLowerCase(), v.regex(pattern, message));
 
-const pinSchema = object({
+const pinSchema = object(() => ({
   source: checked((text) => !!kindOfStored(text), "must be a folder's path, or a git address without credentials"),
   ref: v.optional(checked(isRef, "must be the name of a branch, tag or commit")),
   commit: v.optional(hex(/^([\da-f]{40}|[\da-f]{64})$/, "must be a commit's full name")),
   path: v.optional(checked(isInnerPath, "must be a folder inside the source, such as skills/review")),
   hash: hex(/^sha256:[\da-f]{64}$/, 'must be "sha256:" and 64 hexadecimal digits'),
-});
-const lockSchema = object({
+}));
+const lockSchema = object(() => ({
   version: v.literal(VERSION, `must be ${VERSION}`),
   skills: v.optional(dictionary(checked(isSkillName, "must be named with letters, digits, _, . and -"), pinSchema)),
-});
+}));
 
 export function loadSkillLock(shared: string): SkillLock {
   const path = realPath(join(shared, "skills.lock.json"));

@@ -44,7 +44,7 @@ function reads<const Entries extends v.ObjectEntries, Output>(
   run: (launch: Launch, input: InputOf<Entries>) => Output | Promise<Output>,
 ): Endpoint<InputOf<Entries>, Output> {
   return async (launch, input) => {
-    const { success, output, issues } = v.safeParse(object(entries), input);
+    const { success, output, issues } = v.safeParse(object(() => entries), input);
     if (success) return await run(launch, output);
     throw new Failure({
       code: "bad-request",
