@@ -1,8 +1,8 @@
 // Antigravity (app, IDE and `agy`). It has not been run: the quirks come from its changelog and issue tracker.
 
-import { join } from "@std/path";
 import type { Adapter, Layout, Location } from "../core/model/adapter.ts";
 import { NO_SSE, readFields, readLiteral, spellLiteral, withSwitch, writeFields } from "../core/model/fields.ts";
+import { join } from "../core/model/paths.ts";
 
 // All three products share `.gemini/config`; `.gemini/antigravity` is the old place.
 function locate({ userHome, home = join(userHome, ".gemini", "config"), project }: Location): Layout {

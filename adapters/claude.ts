@@ -1,9 +1,10 @@
 // Claude Code. The quirks were observed in 2.1.358.
 
-import { join, relative } from "@std/path";
+import { relative } from "@std/path";
 import type { Adapter, Layout, Location, ServersLayout } from "../core/model/adapter.ts";
 import { DIALECT_KEYS, fromDialect, toDialect } from "../core/model/claude_dialect.ts";
 import { RESERVED_NAME, RUNS_COMMAND } from "../core/model/fields.ts";
+import { join } from "../core/model/paths.ts";
 import { variablesOf } from "../core/model/server.ts";
 
 const RESERVED_NAMES = new Set(["workspace", "computer-use", "claude-in-chrome", "Claude Preview", "Claude Browser"]);

@@ -1,6 +1,5 @@
 // Codex. The quirks were observed in 0.177.4.
 
-import { join } from "@std/path";
 import {
   type Adapter,
   type Entry,
@@ -25,6 +24,7 @@ import {
   writeFields,
 } from "../core/model/fields.ts";
 import { isObject, mapValues } from "../core/model/json.ts";
+import { join } from "../core/model/paths.ts";
 import type { RemoteServer, Server, StdioServer, Text } from "../core/model/server.ts";
 
 const LEGAL_NAME = /^[\w:@/.-]+$/;

@@ -1,6 +1,6 @@
 // OpenCode. The quirks were observed in 1.19.5.
 
-import { join, resolve } from "@std/path";
+import { resolve } from "@std/path";
 import {
   type Adapter,
   type Entry,
@@ -21,6 +21,7 @@ import {
   withSwitch,
   writeFields,
 } from "../core/model/fields.ts";
+import { join } from "../core/model/paths.ts";
 import { parseText, type Server, type Text, variablesOf } from "../core/model/server.ts";
 
 const VARIABLE = /\{env:([A-Za-z_]\w*)\}/g;

@@ -1,6 +1,5 @@
 // Pi. The quirks were observed in 1.11.0.
 
-import { join } from "@std/path";
 import {
   type Adapter,
   type Layout,
@@ -21,6 +20,7 @@ import {
   withSwitch,
   writeFields,
 } from "../core/model/fields.ts";
+import { join } from "../core/model/paths.ts";
 import { type Field, formatText, type Text, text, type Variable } from "../core/model/server.ts";
 import { decodeForPackage, encodeForPackage, PACKAGE_KEYS, usesPackage } from "./pi_mcp_adapter.ts";
 

@@ -1,11 +1,12 @@
 // Everything that happens before an agent starts.
 
-import { dirname, join, resolve } from "@std/path";
+import { resolve } from "@std/path";
 import { type Environment, withoutVariable } from "../host/environment.ts";
 import { isInside, lstatOf, readText, realPath } from "../host/files.ts";
 import { findCommand } from "../host/processes.ts";
 import { createFolder } from "../host/write.ts";
 import { usesCredentials } from "../model/bridge.ts";
+import { dirname, join } from "../model/paths.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import { formatText } from "../model/server.ts";
 import type { Target } from "../model/target.ts";

@@ -1,9 +1,9 @@
 // The loop around every command that writes: lock, recover, plan, apply, and plan again if the world moved.
 
-import { join } from "@std/path";
 import { lstatOf, pause } from "../host/files.ts";
 import { lockFile } from "../host/locks.ts";
 import { ensurePrivateFolder, NoLinks } from "../host/write.ts";
+import { join } from "../model/paths.ts";
 import { emptyPlan, isBlocked, type Plan } from "../model/plan.ts";
 import { Stale } from "../model/problem.ts";
 import { hasOpenJournal } from "../store/journal.ts";
@@ -39,7 +39,7 @@ export async function transact(workspace: Workspace, options: RunOptions, planne
     for (let stale = 0;;) {
       // The lock file is made by the first write, so that a command which changes nothing leaves nothing behind.
       if (lstatOf(lockPath) || (!dryRun && hasOpenJournal(workspace))) lock ??= await lockFile(lockPath);
-      const interrupted = hasOpenJournal(workspace);
+      const interrupted = (lock !== undefined || dryRun) && hasOpenJournal(workspace);
       if (interrupted && !dryRun) notes.push(...(await import("../apply/recover.ts")).recover(workspace));
 
       const ledger = new Ledger(workspace);

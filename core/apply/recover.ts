@@ -1,10 +1,10 @@
 // Closes the open transaction: after a commit by tidying up, and otherwise by putting everything back. It can be
 // interrupted and run again at any point.
 
-import { dirname } from "@std/path";
 import { realPath } from "../host/files.ts";
 import { releaseAgentLock } from "../host/locks.ts";
 import { remove, removeIfEmpty } from "../host/write.ts";
+import { dirname } from "../model/paths.ts";
 import { ABSENT } from "../model/plan.ts";
 import {
   closeJournal,
@@ -19,8 +19,9 @@ import { Ledger } from "../store/ledger.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { isNewLink, removeNewLink, swapBack } from "./swap_back.ts";
 
-export function stagedStatePath({ state }: Workspace): string {
-  return `${realPath(state)}.new`;
+/** `state` is the real path of the state file. */
+export function stagedStatePath(state: string): string {
+  return `${state}.new`;
 }
 
 /** Returns what the user should be told. `committed` is the journal, when the caller has just committed it. */
@@ -34,7 +35,8 @@ export function recover(workspace: Workspace, committed?: Journal): string[] {
   if (!committed && new Ledger(workspace).last !== journal.id) return revert(workspace, journal);
 
   journal.steps.forEach((step, index) => {
-    if (step.op === "edit" || step.before !== ABSENT) remove(filesOfStep(workspace, journal, index).displaced);
+    const mayHaveDisplaced = step.op === "edit" ? step.exactly === ABSENT : step.before !== ABSENT;
+    if (mayHaveDisplaced) remove(filesOfStep(workspace, journal, index).displaced);
   });
   journal.undoes?.madeDirs.toReversed().forEach(removeIfEmpty);
   const isWorthKeeping = journal.undoes || journal.steps.some((step) => step.op === "edit" || !step.role);
@@ -45,7 +47,7 @@ export function recover(workspace: Workspace, committed?: Journal): string[] {
 
 function revert(workspace: Workspace, journal: Journal): string[] {
   const steps = journal.steps.map((step, index) => ({ step, files: filesOfStep(workspace, journal, index) }));
-  remove(stagedStatePath(workspace));
+  remove(stagedStatePath(realPath(workspace.state)));
   for (const { step, files } of steps) if (step.op === "edit" && step.lock) releaseAgentLock(step.lock, files.receipt);
 
   const notes = [`An interrupted "agb ${journal.command}" was taken back.`];

@@ -1,10 +1,9 @@
 // One transaction across all files. Everything that needs disk space happens first, beside the destinations; then
 // come only renames, and the rename of the state file commits them all.
 
-import { dirname } from "@std/path";
 import { loadConfig } from "../host/config_file.ts";
 import { copy, modeOf } from "../host/copy.ts";
-import { isInside, lstatOf, readText, realPath } from "../host/files.ts";
+import { atOneMoment, isInside, lstatOf, readText, realPath } from "../host/files.ts";
 import { releaseAgentLock, takeAgentLock } from "../host/locks.ts";
 import { filePrint, printAt } from "../host/tree.ts";
 import {
@@ -20,6 +19,7 @@ import {
   replaceFile,
   sameAccessAs,
 } from "../host/write.ts";
+import { dirname } from "../model/paths.ts";
 import { ABSENT, type EditStep, isPending, type Plan, type PutStep, type Step } from "../model/plan.ts";
 import { attempt, Failure, Stale } from "../model/problem.ts";
 import {
@@ -43,7 +43,7 @@ export function applyPlan(workspace: Workspace, ledger: Ledger, plan: Plan, comm
   const steps = inOrder(plan.steps);
   const time = new Date().toISOString();
   if (steps.some(({ path }) => isInside(workspace.conflicts, path))) ensurePrivateFolder(workspace.conflicts);
-  const journal: Journal = {
+  const journal = atOneMoment((): Journal => ({
     version: JOURNAL_VERSION,
     id: nextId(workspace, time),
     origin: workspace.origin,
@@ -55,7 +55,7 @@ export function applyPlan(workspace: Workspace, ledger: Ledger, plan: Plan, comm
     madeDirs: missingParents(steps),
     ledger: ledger.changes,
     undoes: plan.undoes,
-  };
+  }));
   try {
     openJournal(workspace, journal);
     run(workspace, ledger, journal, steps);
@@ -81,13 +81,14 @@ function run(workspace: Workspace, ledger: Ledger, journal: Journal, steps: Step
     const files = filesOfStep(workspace, journal, index);
     return namingDestination(step, files, () => step.op === "put" ? stagePut(step, files) : stageEdit(step, files));
   });
-  remove(stagedStatePath(workspace));
-  createFile(stagedStatePath(workspace), ledger.serialize(journal.id), { mode: PRIVATE_FILE });
+  const state = realPath(workspace.state);
+  remove(stagedStatePath(state));
+  createFile(stagedStatePath(state), ledger.serialize(journal.id), { mode: PRIVATE_FILE });
   setPhase(workspace, journal, "swapping");
   for (const swap of swaps) swap?.();
   const durable = steps.filter((step) => step.op === "edit" || step.role !== "snapshot");
   for (const folder of new Set(durable.map(({ path }) => dirname(path)))) flushFolder(folder);
-  rename(stagedStatePath(workspace), realPath(workspace.state));
+  rename(stagedStatePath(state), state);
 }
 
 /** Has an error name the user's file, not its staged copy, which is gone by the time they read it. */
@@ -179,13 +180,15 @@ function stageEdit(step: EditStep, { staged, displaced, rewritten, backup, recei
   let source: string | undefined;
   let result: string | undefined;
   function stage(save: typeof createFile): void {
-    // The plan resolved every link, so this one is new, and a rename would destroy it.
-    if (lstatOf(step.path)?.isSymlink) throw new Stale(step.path);
-    const current = loadConfig(step);
+    const { current, access } = atOneMoment(() => {
+      // The plan resolved every link, so this one is new, and a rename would destroy it.
+      if (lstatOf(step.path)?.isSymlink) throw new Stale(step.path);
+      return { current: loadConfig(step), access: sameAccessAs(step.path) };
+    });
     [source, result] = [current.text, editedText(step, current)];
     // Recovery goes by the journal, which says whether this step removes the file.
     if (step.exact && step.exact.text === undefined && result !== undefined) throw new Stale(step.path);
-    if (result !== undefined) save(staged, result, sameAccessAs(step.path) ?? { mode: PRIVATE_FILE });
+    if (result !== undefined) save(staged, result, access ?? { mode: PRIVATE_FILE });
     if (source !== undefined) save(backup, source, { mode: PRIVATE_FILE });
   }
   stage(createFile);

@@ -31,7 +31,9 @@ export function flagWritten(word = ""): Flag | undefined {
 }
 
 export function commandNamedBy(words: string[]): Command | undefined {
-  return COMMANDS.findLast(({ name }) => name.split(" ").every((word, index) => words[index] === word));
+  return COMMANDS.findLast(({ name }) =>
+    name.startsWith(words[0]) && name.split(" ").every((word, index) => words[index] === word)
+  );
 }
 
 export function parseCommandLine(argv: readonly string[]): CommandLine {
@@ -47,7 +49,7 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
     const nearest = closestString(flag.replace(/^-+/, "").slice(0, 50) || "?", allowed);
     throw usageError(command, `"agb ${command.name}" has no flag ${flag}; the nearest is --${nearest}`);
   });
-  const empty = allowed.find((name) => [flags[name]].flat().includes(""));
+  const empty = allowed.find((name) => flags[name] !== undefined && [flags[name]].flat().includes(""));
   if (empty) throw usageError(command, `--${empty} needs a value`);
   if (flags.profile && flags.project) throw usageError(command, "--profile and --project do not go together");
   const args = given.slice(command.name.split(" ").length);
@@ -55,6 +57,7 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
 }
 
 function parse(argv: readonly string[], names: FlagName[], onUnknown: (flag: string) => false): CommandLine {
+  if (!argv.some((word) => word.startsWith("-"))) return { args: [...argv], rest: [], flags: {} };
   const valued = names.filter((name) => flagOf(name).value);
   const { _: args, "--": rest = [], ...flags } = parseArgs(argv, {
     "--": true,

@@ -30,10 +30,9 @@ export function printJson({ terminal }: Pick<Invocation, "terminal">, fields: ob
 }
 
 export function printWarnings(invocation: Invocation, warnings: string[]): void {
+  if (warnings.length === 0) return;
   const { clean, paint } = styleOf(invocation);
-  if (warnings.length > 0) {
-    invocation.terminal.err(warnings.map((w) => `${paint("yellow", "warning:")} ${clean(w)}`).join("\n"));
-  }
+  invocation.terminal.err(warnings.map((w) => `${paint("yellow", "warning:")} ${clean(w)}`).join("\n"));
 }
 
 export function printProblems(
@@ -54,15 +53,15 @@ export function report(invocation: Invocation, outcome: Outcome, done?: string):
     printJson(invocation, { profile, applied, changes, warnings, errors: problems.map(describeProblem) });
   } else {
     const style = styleOf(invocation);
-    const groups = [...Map.groupBy(plan.changes, ({ target }) => target)];
-    const isQuiet = plan.changes.every(({ status }) => FOLDED.includes(status));
-    const lines = isQuiet ? [] : groups.flatMap(([target, rows]) => [
+    const news = plan.changes.filter(({ status }) => !FOLDED.includes(status));
+    const groups = news.length === 0 ? [] : [...Map.groupBy(plan.changes, ({ target }) => target)];
+    const lines = groups.flatMap(([target, rows]) => [
       style.paint("bold", style.clean(target)),
       ...targetLines(style, rows, applied, invocation.flags.diff ? plan.previews : undefined),
     ]);
     if (lines.length > 0) invocation.terminal.out(`${lines.join("\n")}\n`);
     // A warning that only repeats the reason of a row is for those who read no rows.
-    const reasons = new Set(plan.changes.filter(({ status }) => !FOLDED.includes(status)).map(({ reason }) => reason));
+    const reasons = new Set(news.map(({ reason }) => reason));
     printWarnings(
       invocation,
       plan.warnings.filter((warning) => !reasons.has(warning.replace(/^.*?" is [a-z ]+: /, ""))),

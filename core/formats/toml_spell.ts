@@ -4,9 +4,13 @@ import { Failure } from "../model/problem.ts";
 import { entriesOf } from "./change.ts";
 import { spellItem, type Style } from "./draft.ts";
 
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
+
 /** Spells TOML 1.0, in which an inline table takes one line. */
 export function tomlStyle(lineEnd: string, file: string): Style {
   const scalar = (value: Json): string => {
+    // The library's first call loads Temporal, which most strings can do without.
+    if (typeof value === "string" && NEEDS_NO_ESCAPE.test(value)) return `"${value}"`;
     if (value !== null && (typeof value !== "string" || value.isWellFormed())) {
       return stringify({ v: value }).slice("v = ".length, -1);
     }
@@ -37,5 +41,5 @@ export function tableLines(style: Style, path: readonly string[], value: JsonObj
 
 /** A comment that stays on one line, whatever the words hold. */
 export function commentLine(words: string): string {
-  return `# ${words.replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/gu, "\uFFFD")}`.trimEnd();
+  return `# ${words.toWellFormed().replace(/[^ -~\xa0-\u2027\u202a-\uffff]/g, "\uFFFD")}`.trimEnd();
 }

@@ -1,4 +1,5 @@
-import { dirname, isAbsolute, resolve } from "@std/path";
+import { isAbsolute } from "@std/path";
+import { dirname, resolve } from "../model/paths.ts";
 import type { LinkHandling } from "../model/plan.ts";
 import { Stale } from "../model/problem.ts";
 import { child, isInside, linkText, readBytes, readText, statOf } from "./files.ts";

@@ -1,5 +1,6 @@
-import { isAbsolute, join, resolve, SEPARATOR } from "@std/path";
+import { isAbsolute, SEPARATOR } from "@std/path";
 import type { Os } from "../model/adapter.ts";
+import { join, resolve } from "../model/paths.ts";
 import { Failure } from "../model/problem.ts";
 import { realPath } from "./files.ts";
 

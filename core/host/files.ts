@@ -1,17 +1,44 @@
 // Reading. Only a path that is not there counts as absent: every other error is thrown.
 
-import { basename, dirname, join, SEPARATOR } from "@std/path";
+import { SEPARATOR } from "@std/path";
 import { LIMITS } from "../model/limits.ts";
+import { basename, dirname, join } from "../model/paths.ts";
 import { Failure, messageOf, type Problem } from "../model/problem.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
+/** What has been found out inside `atOneMoment`. */
+let moment: { absent: Set<string>; real: Map<string, string> } | undefined;
+
+/**
+ * Runs reads that may take the disk as standing still: a path that was absent once is not tried again, and each is
+ * resolved once. Deno tells of an absent path by an exception, which costs as much as twenty reads.
+ */
+export function atOneMoment<T>(read: () => T): T {
+  const outer = moment;
+  moment ??= { absent: new Set(), real: new Map() };
+  try {
+    return read();
+  } finally {
+    moment = outer;
+  }
+}
+
+function isKnownAbsent(path: string): boolean {
+  const absent = moment?.absent;
+  return absent !== undefined && (absent.has(path) || absent.has(path.slice(0, path.lastIndexOf(SEPARATOR))));
+}
+
 function unlessAbsent<T>(path: string, read: (path: string) => T): T | undefined {
+  if (isKnownAbsent(path)) return undefined;
   try {
     return read(path);
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return undefined;
-    throw error instanceof Failure ? error : new Failure(systemProblem("read", path, error));
+    if (!(error instanceof Deno.errors.NotFound)) {
+      throw error instanceof Failure ? error : new Failure(systemProblem("read", path, error));
+    }
+    // To any other call, a link that leads nowhere looks absent too.
+    if (read === Deno.lstatSync) moment?.absent.add(path);
   }
 }
 
@@ -43,8 +70,9 @@ export function lstatOf(path: string): Deno.FileInfo | undefined {
 
 /** Where a link points, as it is written. */
 export function linkText(path: string): string | undefined {
+  const text = unlessAbsent(path, Deno.readLinkSync);
   // Windows gives a junction's target in its long form.
-  return unlessAbsent(path, Deno.readLinkSync)?.replace(/^\\\\\?\\(?=\w:)/, "");
+  return text?.[0] === "\\" ? text.replace(/^\\\\\?\\(?=\w:)/, "") : text;
 }
 
 export function listFolder(path: string): Deno.DirEntry[] | undefined {
@@ -87,10 +115,17 @@ export function readText(path: string): string | undefined {
 
 /** Resolves every link in a path whose last parts may not exist yet. */
 export function realPath(path: string): string {
+  const real = moment?.real.get(path) ?? existingRealPath(path) ??
+    (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
+  moment?.real.set(path, real);
+  return real;
+}
+
+function existingRealPath(path: string): string | undefined {
   try {
-    return Deno.realPathSync(path);
+    return isKnownAbsent(path) ? undefined : Deno.realPathSync(path);
   } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+    return undefined;
   }
 }
 
@@ -100,7 +135,7 @@ export function child(folder: string, name: string): string {
 }
 
 export function isInside(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder + SEPARATOR);
+  return path === folder || (path[folder.length] === SEPARATOR && path.startsWith(folder));
 }
 
 /** The path itself if something is there, or else its nearest parent that is. */

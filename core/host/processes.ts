@@ -1,4 +1,5 @@
-import { DELIMITER, extname, isAbsolute, join } from "@std/path";
+import { DELIMITER, extname, isAbsolute } from "@std/path";
+import { join } from "../model/paths.ts";
 import { type Environment, variablesOn } from "./environment.ts";
 
 /** The file that a command name stands for. The current folder is never searched: it may be a stranger's project. */

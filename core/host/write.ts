@@ -1,6 +1,7 @@
 // Every change to the disk goes through here, as a synchronous call, so that each can be faulted in tests.
 
-import { dirname, isAbsolute, join } from "@std/path";
+import { isAbsolute } from "@std/path";
+import { dirname, join } from "../model/paths.ts";
 import { Failure, messageOf } from "../model/problem.ts";
 import { child, listFolder, lstatOf, mayBeHeldOpen, pause, statOf, systemProblem } from "./files.ts";
 
@@ -80,8 +81,9 @@ export function replaceFile(
   try {
     createFile(temporary, content, options ?? sameAccessAs(path));
     rename(temporary, path);
-  } finally {
+  } catch (error) {
     remove(temporary);
+    throw error;
   }
   flushFolder(dirname(path));
 }

@@ -43,8 +43,12 @@ export function fromDialect(entry: Entry): { server: Server } | Unsupported {
 
 /** Drops empty lists and maps, which every agent treats as absent. */
 export function withoutEmpty(entry: Entry): Entry {
-  const isEmpty = (value: Json): boolean => typeof value === "object" && Object.keys(value ?? {}).length === 0;
-  return Object.fromEntries(Object.entries(entry).filter(([, value]) => !isEmpty(value)));
+  const kept: Entry = {};
+  for (const key in entry) {
+    const value = entry[key];
+    if (typeof value !== "object" || Object.keys(value ?? {}).length > 0) kept[key] = value;
+  }
+  return kept;
 }
 
 export function isStringList(value: Json | undefined): value is string[] {

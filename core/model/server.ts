@@ -46,13 +46,13 @@ export function formatText(value: Text): string {
 }
 
 export function textsOf(server: Server): Text[] {
-  return server.transport === "stdio"
-    ? [server.command, ...server.args, ...Object.values(server.env), ...(server.cwd ? [server.cwd] : [])]
-    : [server.url, ...Object.values(server.headers)];
+  if (server.transport !== "stdio") return [server.url].concat(Object.values(server.headers));
+  return [server.command].concat(server.args, Object.values(server.env), server.cwd ? [server.cwd] : []);
 }
 
 export function variablesOf(server: Server): Variable[] {
   const variables: Variable[] = [];
-  for (const value of textsOf(server)) for (const piece of value) if (typeof piece !== "string") variables.push(piece);
+  const collect = (piece: string | Variable): unknown => typeof piece === "string" || variables.push(piece);
+  textsOf(server).forEach((value) => value.forEach(collect));
   return variables;
 }

@@ -96,7 +96,7 @@ export interface Place<V> {
   needsRewrite?(name: string, value: V): boolean;
   write(name: string, value: V): Step[];
   remove(name: string): Step[];
-  /** What else to remember about a slot that holds `value`, as it is or once it has been written. */
+  /** A new record of what else to remember about a slot that holds `value`, as it is or once it has been written. */
   notes?(name: string, value: V, written: boolean): SlotRecord;
   /** The agent keeps the file in memory, and may write an older version back. */
   writesBack?: boolean;

@@ -6,7 +6,7 @@ import type { SlotRecord } from "../store/ledger.ts";
 import { type Context, isSelected, type Item, type Library, warn } from "./board.ts";
 import { SILENT } from "./decide.ts";
 import { isUnsupported, nameOf } from "./gather.ts";
-import { claimOf, type Slot, splitClaim, type Verdict } from "./judge.ts";
+import { type Slot, splitClaim, type Verdict } from "./judge.ts";
 import { waysOut } from "./ways_out.ts";
 
 interface Outcome {
@@ -21,12 +21,14 @@ export interface Scene<V> {
   context: Context;
   library: Library<V>;
   item: Item<V> | undefined;
+  /** This profile's claims for some of its targets, in order. */
+  claimsOf(targets: readonly string[]): string[];
   /** The agents' versions set aside so far. Missing when the library has kept its own. */
   kept?: Set<Print>;
 }
 
 export function enact<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): void {
-  const { context, library, item } = scene;
+  const { context, library } = scene;
   const { place, name } = slot;
   const result = attempt(() => outcomeOf(scene, slot, verdict));
   const outcome: Outcome = result instanceof Failure
@@ -39,38 +41,68 @@ export function enact<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): v
     }
     context.ledger.set([place.key, name], outcome.record ?? undefined);
   }
+  if (outcome.status) addRows(scene, slot, verdict, outcome.status, outcome.reason);
+}
 
-  const { status, reason } = outcome;
-  if (!status) return;
-  const owners = verdict.targets.length > 0 ? verdict.targets : (slot.record?.by ?? []).map((by) => splitClaim(by)[1]);
-  const targets = [...new Set(owners)].filter((target) => isSelected(context, target));
-  for (const target of targets) {
-    const change: Change = { target, kind: library.kind, name, status, path: place.pathOf(name) };
-    if (target !== targets[0] && !["conflict", "disabled", "unsupported"].includes(status)) {
-      Object.assign(change, { status: "shared", reason: `the row for ${targets[0]} covers it` });
-    } else if (reason) change.reason = reason;
+/** One row for each target that the slot concerns. */
+function addRows<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>, status: Status, reason?: string): void {
+  const { context, library: { kind } } = scene;
+  const { place, name } = slot;
+  const owners = verdict.targets.length > 0
+    ? verdict.targets
+    : [...new Set(slot.record?.by?.map((by) => splitClaim(by)[1]))];
+  const targets = context.selected ? owners.filter((target) => isSelected(context, target)) : owners;
+  const path = place.pathOf(name);
+  for (let index = 0; index < targets.length; index++) {
+    const target = targets[index];
+    if (index > 0 && status !== "conflict" && status !== "disabled" && status !== "unsupported") {
+      const reason = `the row for ${targets[0]} covers it`;
+      context.plan.changes.push({ target, kind, name, status: "shared", path, reason });
+      continue;
+    }
+    const change: Change = { target, kind, name, status, path };
+    if (reason) change.reason = reason;
     context.plan.changes.push(change);
-    if (change.status === "unchanged" || change.status === "shared" || verdict.decision === "blocked") continue;
+    if (status === "unchanged" || verdict.decision === "blocked") continue;
     context.plan.previews.set(change, () => place.preview(name, status === "pull" ? slot.before : verdict.value));
     if (status === "held" || verdict.unsupported) {
       warn(context, `${target}: "${name}" is ${status === "held" ? "held" : "left out"}: ${reason}`);
     }
   }
-  if (verdict.decision === "not-ours" && !verdict.unsupported && item) {
+  if (verdict.decision === "not-ours" && !verdict.unsupported && scene.item) {
     warn(context, `${targets[0]}: "${name}" is switched off, but agb did not put it there, so it stays.`);
   }
 }
 
+/** The record of a slot that holds what is wanted, as it is or once it has been written. */
+function ownRecord<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>, written: boolean): SlotRecord {
+  const claims = scene.claimsOf(verdict.targets);
+  const record = slot.place.notes?.(slot.name, verdict.value!, written) ?? {};
+  record.base = verdict.want;
+  record.by = verdict.rivals.length > 0 ? claims.concat(verdict.rivals).sort() : claims;
+  if (scene.item?.shared) record.shared = scene.library.shared?.key;
+  return record;
+}
+
 function outcomeOf<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): Outcome {
+  const { decision, value } = verdict;
+  if (slot.contested || (decision !== "unchanged" && decision !== "record")) return unsettled(scene, slot, verdict);
+  const { place, name, contributed } = slot;
+  if (place.needsRewrite?.(name, value!)) {
+    const steps = place.write(name, value!);
+    return { status: contributed ? "pull" : "update", steps, record: ownRecord(scene, slot, verdict, true) };
+  }
+  const record = ownRecord(scene, slot, verdict, false);
+  if (decision === "unchanged" && !contributed && slot.record?.replaced) record.replaced = slot.record.replaced;
+  return { status: contributed ? "pull" : "unchanged", record };
+}
+
+/** The outcome for a slot that does not simply hold what is wanted. */
+function unsettled<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): Outcome {
   const { context, library, item } = scene;
   const { place, name, record } = slot;
   const { decision, value, actual, unsupported } = verdict;
-  const ours = (written: boolean): SlotRecord => ({
-    base: verdict.want,
-    by: [...verdict.rivals, ...verdict.targets.map((target) => claimOf(context.profile.name, target))].sort(),
-    shared: item?.shared ? library.shared?.key : undefined,
-    ...place.notes?.(name, value!, written),
-  });
+  const ours = (written: boolean): SlotRecord => ownRecord(scene, slot, verdict, written);
   // Once is enough: if the same content returns after it was overruled, the user means it.
   const replaced = place.writesBack && actual !== ABSENT && !slot.overruled ? actual : undefined;
   // An entry that awaits its variables still holds the credentials that they stand for.
@@ -92,13 +124,6 @@ function outcomeOf<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): Outc
   if (slot.contested) return conflict("it was changed here, and differs somewhere else too");
 
   switch (decision) {
-    case "unchanged":
-    case "record":
-      if (!place.needsRewrite?.(name, value!)) {
-        const kept = decision === "unchanged" && !slot.contributed ? record?.replaced : undefined;
-        return { status: slot.contributed ? "pull" : "unchanged", record: { ...ours(false), replaced: kept } };
-      }
-      return { status: slot.contributed ? "pull" : "update", steps: place.write(name, value!), record: ours(true) };
     case "add":
       return { status: "add", steps: place.write(name, value!), record: ours(true) };
     case "update": {
@@ -136,7 +161,7 @@ function outcomeOf<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): Outc
     case "not-ours":
       return off("disabled", "what is there is not agb's to remove");
     case "released":
-      return { record: { ...record, by: verdict.rivals } };
+      return { record: { ...record, by: [...verdict.rivals] } };
     case "blocked":
       return { status: "conflict", reason: verdict.reason };
     case "taken":

@@ -1,9 +1,11 @@
 // Merges every claim on a slot into one want, looks at the slot, and decides.
 
+import { memoize } from "../model/memo.ts";
 import { ABSENT, type Kind, type Print } from "../model/plan.ts";
 import { describeProblem, Failure } from "../model/problem.ts";
+import type { Profile } from "../sources/profile.ts";
 import type { SlotRecord } from "../store/ledger.ts";
-import { type Board, type Context, type Item, type Library, type Place, SOURCE_ITSELF, warn } from "./board.ts";
+import { type Board, type Context, type Item, type Place, SOURCE_ITSELF, warn } from "./board.ts";
 import { decide, type Decision, OFF, type Policy, SILENT } from "./decide.ts";
 
 /** One item in one place. */
@@ -33,9 +35,9 @@ export interface Verdict<V> {
   actual: Print;
   value?: V;
   /** The profile's targets that say something about the item. */
-  targets: string[];
+  targets: readonly string[];
   /** Claims of other profiles that still stand. */
-  rivals: string[];
+  rivals: readonly string[];
   unsupported?: string;
   reason?: string;
 }
@@ -61,19 +63,25 @@ export function createJudge<V>(
 ): (slot: Slot<V>, item: Item<V> | undefined, mayPull: boolean) => Verdict<V> {
   const { library } = board;
   const { shared } = library;
-  const libraries = new Map<string, Library<V>>();
+  const libraryOf = memoize((profile: Profile) => board.libraryOf!(profile));
+  /** Each claim's profile, unless that is this one or is gone. */
+  const rivalProfile = memoize((claim: string) => {
+    const [name] = splitClaim(claim);
+    return name === context.profile.name ? undefined : context.otherProfile(name);
+  });
+  const readersOf = memoize((place: Place<V>) => place.targets.map(({ name }) => name));
 
   /** The claims of other profiles that have synced this slot, and whether this profile is among its owners. */
   function rivalsOf({ name, record }: Slot<V>, item: Item<V> | undefined): Rivals<V> {
+    if (!record?.by?.length) return UNCLAIMED;
+    if (!record.by.some((claim) => rivalProfile(claim) !== undefined)) return OURS_ALONE;
     const rivals: Rivals<V> = { standing: [], claims: [], isOurs: false };
-    for (const by of record?.by ?? []) {
-      const [profileName, target] = splitClaim(by);
-      const profile = profileName === context.profile.name ? undefined : context.otherProfile(profileName);
+    for (const by of record.by) {
+      const [profile, [, target]] = [rivalProfile(by), splitClaim(by)];
       if (profile === undefined) rivals.isOurs = true;
       else rivals.standing.push(by);
       if (!profile || !board.libraryOf || !profile.targets.some(({ name }) => name === target)) continue;
-      if (!libraries.has(profileName)) libraries.set(profileName, board.libraryOf(profile));
-      const other = libraries.get(profileName)!;
+      const other = libraryOf(profile);
       const theirs = other.items.get(name);
       const isSameItem = theirs?.shared && other.shared?.key === shared?.key && item?.shared !== false;
       const wish = other.forTarget(name, target, isSameItem ? item?.value : theirs?.value);
@@ -94,34 +102,46 @@ export function createJudge<V>(
     return shared?.acceptsImports && place.twoWay && place.targets.length > 0 && isKnown ? "pull" : "hold";
   }
 
+  /** Sets what the claims want, on which they must agree. */
+  function merge(verdict: Verdict<V>, slot: Slot<V>, claims: Claim<V>[], isShared: boolean): void {
+    let first: Wanted | undefined;
+    for (let index = 0; index < claims.length; index++) {
+      const { by, wish } = claims[index];
+      if (first && wish === claims[0].wish) continue;
+      const wanted = wish === OFF ? OFF : slot.place.want(slot.name, wish, isShared);
+      if (typeof wanted !== "string") verdict.unsupported = wanted.unsupported;
+      else if (wish !== OFF) verdict.value ??= wish;
+      const want = typeof wanted === "string" ? wanted : OFF;
+      first ??= { by, want };
+      if (want !== first.want) throw clash(first, { by, want }, slot.place.pathOf(slot.name), library.kind);
+    }
+    verdict.want = first!.want;
+  }
+
   function weigh(verdict: Verdict<V>, slot: Slot<V>, item: Item<V> | undefined, mayPull: boolean): void {
     const { place, name, record } = slot;
-    const readers = place.serves?.(name) === false ? [] : place.targets.map((target) => target.name);
+    const readers = place.serves?.(name) === false ? [] : readersOf(place);
     verdict.targets = readers;
     const rivals = rivalsOf(slot, item);
     verdict.rivals = rivals.standing;
     const unreadable = library.invalid?.get(name) ?? (!item && record?.shared ? shared?.problem : undefined);
     if (unreadable) throw new Failure(unreadable);
 
-    const claims = readers.flatMap((by): Claim<V>[] => {
-      const wish = library.forTarget(name, by, item?.value);
-      return wish === undefined ? [] : [{ by, wish }];
-    });
-    if (claims.length > 0) verdict.targets = claims.map(({ by }) => by);
-    else if (slot.base !== undefined && (!rivals.isOurs || rivals.claims.some(({ wish }) => wish !== OFF))) {
-      verdict.decision = "released";
-      return;
+    const claims: Claim<V>[] = [];
+    for (let index = 0; index < readers.length; index++) {
+      const wish = library.forTarget(name, readers[index], item?.value);
+      if (wish !== undefined) claims.push({ by: readers[index], wish });
     }
-
-    const wants = [...claims, ...claims.length > 0 ? rivals.claims : []].map(({ by, wish }) => {
-      const want = wish === OFF ? OFF : place.want(name, wish, item?.shared ?? false);
-      if (typeof want !== "string") verdict.unsupported = want.unsupported;
-      else if (wish !== OFF) verdict.value ??= wish;
-      return { by, want: typeof want === "string" ? want : OFF };
-    });
-    const dissenter = wants.find(({ want }) => want !== wants[0].want);
-    if (dissenter) throw clash(wants[0], dissenter, place.pathOf(name), library.kind);
-    verdict.want = wants[0]?.want ?? (slot.base !== undefined && isDropped(record, readers.length > 0) ? OFF : SILENT);
+    if (claims.length > 0) {
+      if (claims.length < readers.length) verdict.targets = claims.map(({ by }) => by);
+      merge(verdict, slot, rivals.claims.length > 0 ? claims.concat(rivals.claims) : claims, item?.shared ?? false);
+    } else if (slot.base !== undefined) {
+      if (!rivals.isOurs || rivals.claims.some(({ wish }) => wish !== OFF)) {
+        verdict.decision = "released";
+        return;
+      }
+      if (isDropped(record, readers.length > 0)) verdict.want = OFF;
+    }
 
     const policy = policyOf(slot, item, verdict.value);
     if (verdict.want === SILENT && slot.base === undefined && (policy !== "pull" || !place.names.has(name))) return;
@@ -133,7 +153,14 @@ export function createJudge<V>(
   }
 
   return (slot, item, mayPull) => {
-    const verdict: Verdict<V> = { decision: "unmanaged", want: SILENT, actual: ABSENT, targets: [], rivals: [] };
+    const verdict: Verdict<V> = {
+      decision: "unmanaged",
+      want: SILENT,
+      actual: ABSENT,
+      value: undefined,
+      targets: NOBODY,
+      rivals: NOBODY,
+    };
     try {
       weigh(verdict, slot, item, mayPull);
     } catch (error) {
@@ -157,6 +184,10 @@ interface Rivals<V> {
   claims: Claim<V>[];
   isOurs: boolean;
 }
+
+const NOBODY: readonly string[] = [];
+const UNCLAIMED: Rivals<never> = { standing: [], claims: [], isOurs: false };
+const OURS_ALONE: Rivals<never> = { ...UNCLAIMED, isOurs: true };
 
 function clash(first: Wanted, second: Wanted, where: string, kind: Kind): Failure {
   const [off, on] = first.want === OFF ? [first, second] : [second, first];

@@ -1,4 +1,4 @@
-import { statOf } from "../host/files.ts";
+import { atOneMoment, statOf } from "../host/files.ts";
 import { type Change, isPending, type Status } from "../model/plan.ts";
 import { describeProblem } from "../model/problem.ts";
 import { type Board, type Context, isSelected, warn } from "./board.ts";
@@ -16,15 +16,19 @@ export function openBoards(context: Context, looksEverywhere = !!context.profile
 }
 
 /** Plans a sync of the whole profile into `context.plan`, and returns its servers. */
-export async function planSync(context: Context, boards: Boards = openBoards(context)): Promise<ServerLibrary> {
+export async function planSync(context: Context, opened?: Boards): Promise<ServerLibrary> {
   const { profile, plan } = context;
   if (profile.shared && !statOf(profile.shared)) {
     warn(context, `The shared folder ${profile.shared} does not exist, so nothing is shared. To make it: agb init`);
   }
+  const boards = atOneMoment(() => {
+    const boards = opened ?? openBoards(context);
+    reconcile(boards[0], context);
+    reconcile(boards[1], context);
+    reconcile(boards[2], context);
+    return boards;
+  });
   const [servers, skills, instructions] = boards;
-  reconcile(servers, context);
-  reconcile(skills, context);
-  reconcile(instructions, context);
   if (hasSwitches(context)) (await import("./skills/hidden.ts")).planHidden(context, skills.library);
   const isMoving = context.workspace.kit && !profile.project &&
     (await import("./memory/moved_kit.ts")).followMovedKit(context);

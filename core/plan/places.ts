@@ -82,20 +82,3 @@ export function linksFailIn(context: Context, key: string, folder: string): bool
   if ([...context.failedLinks].some((path) => isInside(folder, path))) context.ledger.addFacts(key, { noLinks: true });
   return context.ledger.facts(key).noLinks === true;
 }
-
-/** Runs `action` once, and afterwards gives the same result or throws the same error. */
-export function once<T>(action: () => T): () => T {
-  let outcome: (() => T) | undefined;
-  return () => {
-    if (outcome) return outcome();
-    try {
-      const result = action();
-      outcome = () => result;
-    } catch (error) {
-      outcome = () => {
-        throw error;
-      };
-    }
-    return outcome();
-  };
-}

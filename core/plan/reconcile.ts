@@ -1,4 +1,5 @@
-import { ABSENT } from "../model/plan.ts";
+import { memoize } from "../model/memo.ts";
+import { ABSENT, type Print } from "../model/plan.ts";
 import { attempt, describeProblem, Failure } from "../model/problem.ts";
 import {
   type Board,
@@ -13,7 +14,7 @@ import {
 import { OFF } from "./decide.ts";
 import { enact, type Scene } from "./enact.ts";
 import { gather, type Judged, wasReset } from "./gather.ts";
-import { claimOf, createJudge, type Slot } from "./judge.ts";
+import { claimOf, createJudge, type Slot, type Verdict } from "./judge.ts";
 import { followMoves } from "./moved_places.ts";
 
 const DIFFERS = ["taken", "edited", "edited-then-removed"];
@@ -27,6 +28,9 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
   );
   followMoves(context, library, places);
   const judge = createJudge(board, context);
+  const claimsOf = memoize((targets: readonly string[]) =>
+    targets.map((target) => claimOf(context.profile.name, target)).sort()
+  );
   // Judged before any record changes.
   const resets = new Set(library.shared ? places.filter((place) => wasReset(context, place)) : []);
   if (library.shared?.problem) plan.problems.push(library.shared.problem);
@@ -42,19 +46,19 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
   }
 
   /** Lets changes flow back, and returns the verdicts if they still stand. */
-  function pull(scene: Scene<V>, name: string, slots: Slot<V>[]): Judged<V>[] | undefined {
-    const judged = slots.map((slot): Judged<V> => [slot, judge(slot, scene.item, true)]);
-    if (judged.every(([, { decision }]) => STANDS.has(decision)) || scene.item?.shared === false) return judged;
+  function pull(scene: Scene<V>, name: string, slots: Slot<V>[]): Verdict<V>[] | undefined {
+    const verdicts = slots.map((slot) => judge(slot, scene.item, true));
+    if (scene.item?.shared === false || verdicts.every(({ decision }) => STANDS.has(decision))) return verdicts;
+    const judged = slots.map((slot, index): Judged<V> => [slot, verdicts[index]]);
     const gathered = gather(context, library, scene.item, judged, (place) => !resets.has(place));
     if (!gathered) return undefined;
     for (const slot of slots) slot.before = scene.item?.value;
     const stored = attempt(() => store(name, gathered.value, gathered.losers));
     if (stored instanceof Failure) {
       const reason = describeProblem(stored.problems[0]);
-      return judged.map(([slot, verdict]) => [
-        slot,
-        slot.contributed ? { ...verdict, decision: "blocked", reason } : judge(slot, scene.item, false),
-      ]);
+      return judged.map(([slot, verdict]) =>
+        slot.contributed ? { ...verdict, decision: "blocked", reason } : judge(slot, scene.item, false)
+      );
     }
     scene.item = stored;
     scene.kept = undefined;
@@ -104,16 +108,17 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
       return { place, name, record, base: record?.base, awaits: record?.awaits };
     });
     const item = library.items.get(name);
-    const scene: Scene<V> = { context, library, item, kept: item || library.keepsSnapshots ? undefined : new Set() };
+    const kept = item || library.keepsSnapshots ? undefined : new Set<Print>();
+    const scene: Scene<V> = { context, library, item, claimsOf, kept };
     const request = requests?.get(name);
     if (request) obey(scene, name, slots, request);
     if (request?.storeOnly) {
       slots.filter(({ contributed }) => contributed).forEach(recordAgreement);
       continue;
     }
-    const judged = (request ? undefined : pull(scene, name, slots)) ??
-      slots.map((slot): Judged<V> => [slot, judge(slot, scene.item, false)]);
-    for (const [slot, verdict] of judged) enact(scene, slot, verdict);
+    const verdicts = (request ? undefined : pull(scene, name, slots)) ??
+      slots.map((slot) => judge(slot, scene.item, false));
+    for (let index = 0; index < slots.length; index++) enact(scene, slots[index], verdicts[index]);
   }
 
   if (library.shared?.acceptsImports) { for (const place of places) takeStock(board, place, context); }

@@ -1,6 +1,6 @@
-import { dirname, join } from "@std/path";
 import { type Environment, expandPath } from "../host/environment.ts";
 import { child, listFolder, realPath, statOf } from "../host/files.ts";
+import { dirname, join } from "../model/paths.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import type { Server } from "../model/server.ts";
 import type { BrokenTarget, Target } from "../model/target.ts";

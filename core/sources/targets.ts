@@ -1,8 +1,8 @@
-import { dirname } from "@std/path";
 import { type Environment, expandPath } from "../host/environment.ts";
 import { isInside, realPath, statOf } from "../host/files.ts";
 import type { Adapter, Layout } from "../model/adapter.ts";
 import { valueAt } from "../model/json.ts";
+import { dirname } from "../model/paths.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import type { BrokenTarget, Plugin, Target } from "../model/target.ts";
 import { Findings, type Manifest } from "./manifest.ts";

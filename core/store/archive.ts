@@ -1,8 +1,8 @@
 // Things that agb keeps for good: set-aside items, the losers of instruction contests, and merged memory.
 
-import { join } from "@std/path";
 import { hash } from "../formats/hash.ts";
 import { listFolder } from "../host/files.ts";
+import { join } from "../model/paths.ts";
 import { ABSENT, type Content, type Kind, KINDS, type Print, type PutStep } from "../model/plan.ts";
 import { compactTime } from "./journal.ts";
 import { toPortable, type Workspace } from "./workspace.ts";

@@ -1,7 +1,6 @@
 // Each transaction has a journal: `sync-backups/journal.json` while it is open, and afterwards `ID/sync.json`
 // beside the copies of what it replaced.
 
-import { basename, dirname, join } from "@std/path";
 import { listFolder, lstatOf } from "../host/files.ts";
 import {
   createFile,
@@ -13,6 +12,7 @@ import {
   rename,
   replaceFile,
 } from "../host/write.ts";
+import { basename, dirname, join } from "../model/paths.ts";
 import type { Change, EditStep, Print, PutStep, ValueChange } from "../model/plan.ts";
 import { readStored } from "./stored_json.ts";
 import { fromPortable, toPortable, type Workspace } from "./workspace.ts";

@@ -1,6 +1,6 @@
-import { join } from "@std/path";
 import { filePrint, printAt } from "../host/tree.ts";
 import { sameValue } from "../model/json.ts";
+import { join } from "../model/paths.ts";
 import type { Step } from "../model/plan.ts";
 import { readStored } from "./stored_json.ts";
 import { fromPortable, toPortable, type Workspace } from "./workspace.ts";

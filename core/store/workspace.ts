@@ -1,7 +1,8 @@
-import { basename, dirname, join, resolve, SEPARATOR } from "@std/path";
+import { resolve, SEPARATOR } from "@std/path";
 import { hash } from "../formats/hash.ts";
 import { configHome, type Environment, expandPath, machineName } from "../host/environment.ts";
 import { isInside, realPath } from "../host/files.ts";
+import { basename, dirname, join } from "../model/paths.ts";
 import { readStored } from "./stored_json.ts";
 
 /** The manifest's folder, and everything that agb keeps in it. */
@@ -47,11 +48,15 @@ export function kitAround(dir: string): string | undefined {
 
 /** A path as it is stored: relative to the workspace or the home where possible, so that those can move. */
 export function toPortable({ dir, kit, environment: { home } }: Workspace, path: string): string {
-  const under = (name: string, root: string | undefined): string | false =>
-    root !== undefined && isInside(root, path) && name + path.slice(root.length).replaceAll(SEPARATOR, "/");
+  if (kit && isInside(kit, path)) return under("$kit", kit, path);
   // A manifest kept in or above the home must not carry the agents' files along when it moves.
-  return under("$kit", kit) || (!isInside(dir, home) && under("$config", dir)) || (!kit && under("$home", home)) ||
-    path;
+  if (isInside(dir, path) && !isInside(dir, home)) return under("$config", dir, path);
+  return !kit && isInside(home, path) ? under("$home", home, path) : path;
+}
+
+function under(name: string, root: string, path: string): string {
+  const rest = path.slice(root.length);
+  return name + (SEPARATOR === "/" ? rest : rest.replaceAll(SEPARATOR, "/"));
 }
 
 export function fromPortable({ dir, kit, environment: { home } }: Workspace, path: string): string {

@@ -3,8 +3,8 @@
 import { join } from "@std/path";
 import { linkText, listFolder, readBytes, statOf } from "../../host/files.ts";
 import { type GitEntry, type GitOptions, Repository } from "../../host/git.ts";
+import { once } from "../../model/memo.ts";
 import { Failure } from "../../model/problem.ts";
-import { once } from "../../plan/places.ts";
 import { isExecutable } from "../../plan/skills/skill.ts";
 import { isRef, type SkillSource } from "../../sources/skill_source.ts";
 import type { Scratch } from "./scratch.ts";

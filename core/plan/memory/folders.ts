@@ -3,12 +3,12 @@ import { linesOf } from "../../formats/prose.ts";
 import { child, listFolder, lstatOf, readText, realPath, refuseReadOnly, statOf } from "../../host/files.ts";
 import { filePrint, filesOf, readFolder, type Tree } from "../../host/tree.ts";
 import type { MemoryLayout } from "../../model/adapter.ts";
+import { once } from "../../model/memo.ts";
 import { ABSENT, type Content, type Print, type Step } from "../../model/plan.ts";
 import { Failure } from "../../model/problem.ts";
 import type { Target } from "../../model/target.ts";
 import { archiveStep, setAsidePath } from "../../store/archive.ts";
 import { type Context, warn } from "../board.ts";
-import { once } from "../places.ts";
 
 /** One account's memory for one project. */
 export interface MemoryFolder {

@@ -3,12 +3,13 @@ import { lstatOf, realPath } from "../../host/files.ts";
 import type { ServersLayout } from "../../model/adapter.ts";
 import { isRouted } from "../../model/bridge.ts";
 import { alteredVariables } from "../../model/expansion.ts";
+import { once } from "../../model/memo.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { type Server, variablesOf } from "../../model/server.ts";
 import type { Target } from "../../model/target.ts";
 import { toPortable } from "../../store/workspace.ts";
 import { type Board, type Context, type Library, type Place, warn } from "../board.ts";
-import { formerSites, KEY_SEPARATOR, once, sitesOf } from "../places.ts";
+import { formerSites, KEY_SEPARATOR, sitesOf } from "../places.ts";
 import { type ServerLibrary, serverLibrary } from "./library.ts";
 import { serverPlace, type ServerSite } from "./place.ts";
 

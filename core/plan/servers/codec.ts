@@ -21,8 +21,12 @@ export interface Codec {
 const BATCH_FILE = /^(npx|npm|pnpx|pnpm|yarn)$|\.(cmd|bat)$/i;
 const READ_BY_CMD = /[&|<>^%"\r\n]/;
 
+const prints = new WeakMap<Server, Print>();
+
 export function serverPrint(server: Server): Print {
-  return hash(canonical(server));
+  let print = prints.get(server);
+  if (print === undefined) prints.set(server, print = hash(canonical(server)));
+  return print;
 }
 
 function isBatchFile(server: Server): boolean {
@@ -38,16 +42,20 @@ function unwrap(server: Server): Server {
   return formatText(flag).toLowerCase() === "/c" && isBatchFile(inner) && isPlain ? inner : server;
 }
 
-export function createCodec(adapter: Adapter, layout: ServersLayout, context: Omit<EntryContext, "name">): Codec {
-  const wraps = context.os === "windows" && layout.needsCmd === true;
+export function createCodec(
+  adapter: Adapter,
+  layout: ServersLayout,
+  { os, settings }: Omit<EntryContext, "name">,
+): Codec {
+  const wraps = os === "windows" && layout.needsCmd === true;
   const decodeAsIs = (name: string, entry: Json | undefined): ReturnType<Codec["decode"]> =>
-    isObject(entry) ? adapter.decode(entry, { ...context, name }) : { unsupported: "it is not an object" };
+    isObject(entry) ? adapter.decode(entry, { os, settings, name }) : { unsupported: "it is not an object" };
 
   const codec: Codec = {
     encode(name, declared) {
       const server = unwrap(declared);
       if (!wraps || server.transport !== "stdio" || !isBatchFile(server)) {
-        return adapter.encode(server, { ...context, name });
+        return adapter.encode(server, { os, settings, name });
       }
       if (server.args.some((arg) => READ_BY_CMD.test(formatText(arg)))) {
         return {
@@ -55,7 +63,8 @@ export function createCodec(adapter: Adapter, layout: ServersLayout, context: Om
         };
       }
       return adapter.encode({ ...server, command: ["cmd"], args: [["/c"], server.command, ...server.args] }, {
-        ...context,
+        os,
+        settings,
         name,
       });
     },
@@ -76,7 +85,7 @@ export function createCodec(adapter: Adapter, layout: ServersLayout, context: Om
       if (!isBatchFile(unwrap(server))) return false;
       const decoded = decodeAsIs(name, entry);
       const isWrapped = "server" in decoded && unwrap(decoded.server) !== decoded.server;
-      return wraps ? !isWrapped : isWrapped && context.os !== "windows";
+      return wraps ? !isWrapped : isWrapped && os !== "windows";
     },
   };
   return codec;

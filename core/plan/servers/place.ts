@@ -3,6 +3,7 @@ import { loadConfig, type LoadedConfig } from "../../host/config_file.ts";
 import { readText, refuseDangling, refuseReadOnly } from "../../host/files.ts";
 import type { Entry, ServersLayout } from "../../model/adapter.ts";
 import { isObject, type Json, type JsonObject, sameValue, valueAt, withKeys } from "../../model/json.ts";
+import { once } from "../../model/memo.ts";
 import { ABSENT, type ConfigFile, editStep, type Print, type Step } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { describeSuspects, suspectsOf } from "../../model/secrets.ts";
@@ -11,9 +12,9 @@ import { type Server, type Text, variablesOf } from "../../model/server.ts";
 import { refuseTooMany } from "../../sources/manifest.ts";
 import { findMistake } from "../../sources/server_fields.ts";
 import { type Context, type Place, warn } from "../board.ts";
-import { once, type Site } from "../places.ts";
+import { type Site } from "../places.ts";
 import { commandFor } from "../ways_out.ts";
-import { type Codec, createCodec } from "./codec.ts";
+import { type Codec, createCodec, serverPrint } from "./codec.ts";
 import { describeServer } from "./describe.ts";
 
 export interface ServerSite extends Site {
@@ -38,14 +39,16 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
     return { entries: entriesIn(config, site), settings: readSettings(layout) };
   });
   const { entries, settings } = loaded instanceof Failure ? {} as Partial<Exclude<typeof loaded, Failure>> : loaded;
-  const entryOf = (name: string): Json | undefined => valueAt(entries, [name]);
+  const entryOf = (name: string): Json | undefined =>
+    entries && Object.hasOwn(entries, name) ? entries[name] : undefined;
   const codec = createCodec(adapter, layout, { os: context.workspace.environment.os, settings });
   // An entry with none of our keys only adjusts a server that another file defines.
   const isDefinition = (entry: Json): boolean => !isObject(entry) || adapter.ownedKeys.some((key) => key in entry);
   const names = new Set(Object.keys(entries ?? {}).filter((name) => isDefinition(entries![name])));
   const checkWritable = once(() => refuseReadOnly(file.path));
 
-  const prints = new Map<string, Print>();
+  /** The entries that are just as agb would write them for a server. */
+  const asWritten = new Map<string, { server: Server; print: Print }>();
   const decode = (name: string) => codec.decode(name, entryOf(name));
   const encode = (name: string, server: Server): Entry => (codec.encode(name, server) as { entry: Entry }).entry;
 
@@ -69,24 +72,30 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
 
     want(name, server) {
       const encoded = codec.encode(name, server);
-      if ("entry" in encoded) {
-        const print = codec.print(name, encoded.entry);
-        // The usual case, which needs no second decoding.
-        if (sameValue(encoded.entry, entryOf(name))) prints.set(name, print);
-        return print;
+      if (!("entry" in encoded)) {
+        const advice = context.profile.project ? "" : bridgeAdvice(codec, name, server);
+        return { unsupported: encoded.unsupported + advice };
       }
-      return { unsupported: encoded.unsupported + (context.profile.project ? "" : bridgeAdvice(codec, name, server)) };
+      if (!sameValue(encoded.entry, entryOf(name))) return codec.print(name, encoded.entry);
+      // The usual case: this very server was agreed on, and its entry is as it would be written. That needs no decoding.
+      const base = context.ledger.slots(site.key)[name]?.base;
+      const print = !layout.settings && base === serverPrint(server) ? base : codec.print(name, encoded.entry);
+      asWritten.set(name, { server, print });
+      return print;
     },
 
     observe({ name, base, record }) {
       if (!names.has(name)) return ABSENT;
       const isUntouched = base && record?.spelling && record.spelling === codec.spelling(entryOf(name)!);
-      return isUntouched ? base : prints.get(name) ?? codec.print(name, entryOf(name)!);
+      return isUntouched ? base : asWritten.get(name)?.print ?? codec.print(name, entryOf(name)!);
     },
 
-    needsRewrite: (name, server) =>
-      codec.isForeign(name, entryOf(name)!, server) ||
-      (layout.settings !== undefined && codec.print(name, entryOf(name)!) !== codec.print(name, encode(name, server))),
+    needsRewrite(name, server) {
+      if (asWritten.get(name)?.server === server) return false;
+      const entry = entryOf(name)!;
+      return codec.isForeign(name, entry, server) ||
+        (layout.settings !== undefined && codec.print(name, entry) !== codec.print(name, encode(name, server)));
+    },
 
     notes: (name, server, written) =>
       layout.settings ? { spelling: codec.spelling(written ? encode(name, server) : entryOf(name)!) } : {},

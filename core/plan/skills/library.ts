@@ -1,4 +1,4 @@
-import { dirname, relative } from "@std/path";
+import { relative } from "@std/path";
 import {
   child,
   isInside,
@@ -10,6 +10,7 @@ import {
   statOf,
 } from "../../host/files.ts";
 import { linkPrint, printAt, type Tree } from "../../host/tree.ts";
+import { dirname } from "../../model/paths.ts";
 import { ABSENT, type Step } from "../../model/plan.ts";
 import { attempt, Failure, type Problem } from "../../model/problem.ts";
 import { problemAt, refuseTooMany } from "../../sources/manifest.ts";

@@ -1,4 +1,3 @@
-import { join, resolve } from "@std/path";
 import {
   child,
   foldsCase,
@@ -11,13 +10,15 @@ import {
   statOf,
 } from "../../host/files.ts";
 import { filesOf, linkPrint, printAt, type Tree } from "../../host/tree.ts";
+import { memoize, once } from "../../model/memo.ts";
+import { join, resolve } from "../../model/paths.ts";
 import { ABSENT, type Print, type Step } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { refuseTooMany } from "../../sources/manifest.ts";
 import { toPortable } from "../../store/workspace.ts";
 import { type Context, type Place, SOURCE_ITSELF } from "../board.ts";
 import { OFF, SILENT } from "../decide.ts";
-import { linksFailIn, once, type Site } from "../places.ts";
+import { linksFailIn, type Site } from "../places.ts";
 import { linkTextFor, type SkillLibrary } from "./library.ts";
 import {
   foldName,
@@ -52,12 +53,12 @@ export function skillPlace(
   const copies = profile.copies || site.targets.some(({ layout }) => layout.skills?.copy) ||
     linksFailIn(context, site.key, dir);
   const linkFor = (name: string, skill: Skill): string => linkTextFor(workspace, profile, child(dir, name), skill.path);
-  const skillHere = memoize((name) => {
+  const skillHere = memoize((name: string) => {
     const [path, source] = [child(dir, name), library.items.get(name)?.value];
     const isLinkToSource = source && source.from === source.path && linkAt(name) === linkFor(name, source);
     return isLinkToSource ? skillAt(path, path, source.tree) : skillAt(path);
   });
-  const linkAt = memoize((name) => entries.get(name)?.isSymlink ? linkText(child(dir, name)) : undefined);
+  const linkAt = memoize((name: string) => entries.get(name)?.isSymlink ? linkText(child(dir, name)) : undefined);
   const checkWritable = once(() => refuseReadOnly(dir));
   const twins = once(() => Map.groupBy(new Set([...library.items.keys(), ...entries.keys()]), foldName));
   /** A copy of ours may have become the source of a skill with another name. */
@@ -169,12 +170,4 @@ export function skillPlace(
 
 function listFiles(tree: Tree | undefined): string[] {
   return tree ? [...filesOf(tree)].map(([file, print]) => `${file} (${print.slice(-7)})`) : [];
-}
-
-function memoize<T>(compute: (name: string) => T): (name: string) => T {
-  const known = new Map<string, T>();
-  return (name) => {
-    if (!known.has(name)) known.set(name, compute(name));
-    return known.get(name)!;
-  };
 }

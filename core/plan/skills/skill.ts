@@ -1,8 +1,8 @@
-import { basename, dirname, join } from "@std/path";
 import { foldsCase, lstatOf, realPath, statOf } from "../../host/files.ts";
 import { filesOf, readFolder, type Tree } from "../../host/tree.ts";
 import type { Os } from "../../model/adapter.ts";
-import { once } from "../places.ts";
+import { once } from "../../model/memo.ts";
+import { basename, dirname, join } from "../../model/paths.ts";
 
 /** A skill's folder. Nothing is read until it is needed, so a linked skill costs no reads. */
 export interface Skill {

@@ -1,8 +1,8 @@
 // `rm -rf skills/x/` through a link empties the source itself. A snapshot of each shared skill outlives that.
 
-import { join } from "@std/path";
 import { hash } from "../../formats/hash.ts";
 import { child, listFolder } from "../../host/files.ts";
+import { join } from "../../model/paths.ts";
 import { ABSENT, type Step } from "../../model/plan.ts";
 import { readFolder } from "../../host/tree.ts";
 import type { Workspace } from "../../store/workspace.ts";

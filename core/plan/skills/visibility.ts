@@ -1,7 +1,7 @@
 // Agents also read each other's skill folders. These notes say where that makes a difference.
 
-import { dirname } from "@std/path";
 import { isInside, realPath } from "../../host/files.ts";
+import { dirname } from "../../model/paths.ts";
 import type { Change } from "../../model/plan.ts";
 import { type Context, warn } from "../board.ts";
 
