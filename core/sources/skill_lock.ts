@@ -1,13 +1,10 @@
 // `skills.lock.json` in the shared folder: where each added skill came from, and exactly what it held.
 
-import { bytesToHex } from "@noble/hashes/utils.js";
-import { sha256 } from "../formats/sha256.ts";
 import { join } from "@std/path";
 import * as v from "valibot";
 import { styledLike } from "../formats/prose.ts";
 import { readUserJson } from "../formats/read.ts";
-import { readBytes, readText, realPath, refuseDangling, refuseReadOnly } from "../host/files.ts";
-import { filesOf, type Tree } from "../host/tree.ts";
+import { readText, realPath, refuseDangling, refuseReadOnly } from "../host/files.ts";
 import { type JsonObject, sameValue, valueAt } from "../model/json.ts";
 import type { Step, ValueChange } from "../model/plan.ts";
 import { Failure } from "../model/problem.ts";
@@ -98,16 +95,4 @@ function inOrder({ source, ref, commit, path, hash }: Pin): JsonObject {
 
 function byName([a]: [string, unknown], [b]: [string, unknown]): number {
   return a < b ? -1 : 1;
-}
-
-/** The SHA-256 of a list of every file's SHA-256 and path. Modes are left out, since not every drive has them. */
-export function contentHash(folder: string, tree: Tree): string {
-  const digest = (bytes: Uint8Array = new Uint8Array()): string => sha256(bytes);
-  const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
-  const lines = [...filesOf(tree).keys()].map((file): [string, string] => [
-    // Sorted as bytes, which is not the order of JavaScript's strings.
-    bytesToHex(encode(file.normalize())),
-    `${digest(readBytes(join(folder, file)))}  ${file.normalize()}\n`,
-  ]);
-  return `sha256:${digest(encode(lines.sort(byName).map(([, line]) => line).join("")))}`;
 }

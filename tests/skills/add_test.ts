@@ -116,3 +116,10 @@ Deno.test("a different skill of the same name gives way only to --force, and the
   home.profile({});
   assertMatch(await refused(home, "add", upstream.url, "--all"), /has no shared folder/);
 });
+
+Deno.test("a file that Git LFS holds is named in a warning", async () => {
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 12345\n`;
+  using upstream = new Upstream({ "s/SKILL.md": skillText("s"), "s/font.ttf": pointer });
+  using home = skillHome();
+  assertMatch((await home.ok("skill", "add", upstream.url)).err, /s\/font.ttf is only a pointer/);
+});

@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { readSkillDocument } from "../../core/formats/front_matter.ts";
 import { CONFIGS, MANIFEST, skillText } from "../support/home.ts";
-import { COPIES, redirect, skillHome, statusesOf, Upstream } from "./support.ts";
+import { COPIES, LOCK, redirect, skillHome, statusesOf, Upstream } from "./support.ts";
 
 async function setupSkill() {
   using home = skillHome();
@@ -51,4 +51,11 @@ Deno.test("every command and the example in the setup skill work, in the order g
   }
   assertEquals(ran, [...text.matchAll(/(?:^|`)(agb [^`\n]+)/gm)].map(([, command]) => command));
   assert(ran.includes("agb plan --json") && home.exists(".claude/skills/changelog/SKILL.md"));
+});
+
+Deno.test("a lockfile from another version of agb installs this version's setup skill", async () => {
+  const agentbridge = { source: "agentbridge", hash: `sha256:${"0".repeat(64)}` };
+  using home = skillHome({ [LOCK]: { version: 1, skills: { agentbridge } } });
+  await home.ok("skill", "install");
+  assertEquals(await statusesOf(home), { agentbridge: "pinned" });
 });

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { skillText } from "../support/home.ts";
+import { HAS_MODES, SHARED, skillText } from "../support/home.ts";
 import { COPIES, leavesAlone, LOCK, pinsOf, refused, skillHome, SKILLS, statusesOf, Upstream } from "./support.ts";
 
 async function homeWith(upstream) {
@@ -107,4 +107,38 @@ Deno.test("remove sets a skill aside and unpins it; undo brings both back, and r
   await home.ok("restore", "review");
   assertEquals(await statusesOf(home), { lint: "pinned", review: "local" });
   assertStringIncludes(home.read(".claude/skills/review/SKILL.md"), "Mine.");
+});
+
+Deno.test("an update from a folder takes a change of mode alone, and lists it", { ignore: !HAS_MODES }, async () => {
+  using home = skillHome({ "mine/SKILL.md": skillText("mine"), "mine/run.sh": "echo hi\n" });
+  const areExecutable = () => [SKILLS, COPIES].map((dir) => (home.lstat(`${dir}/mine/run.sh`).mode & 0o100) !== 0);
+  await home.ok("skill", "add", "./mine");
+  const lock = home.read(LOCK);
+  Deno.chmodSync(home.path("mine/run.sh"), 0o755);
+  assertStringIncludes((await home.ok("skill", "update")).out, "~ run.sh");
+  assertEquals([areExecutable(), home.read(LOCK)], [[true, true], lock]);
+  await leavesAlone(home, 0, "update");
+  await home.ok("undo");
+  assertEquals(areExecutable(), [false, false]);
+});
+
+Deno.test("a skill that went with the whole shared folder is set aside before its name is used again", async () => {
+  using home = skillHome({ "mine/SKILL.md": skillText("mine", "First.") });
+  home.profile({ targets: ["cc"], shared: "shared" });
+  await home.ok("skill", "add", "./mine");
+  home.remove(SHARED);
+  home.skill("mine", "Second.");
+  await home.ok("skill", "add", "./mine");
+  await home.sync();
+  await home.ok("restore", "mine");
+  assertStringIncludes(home.read(`${SKILLS}/mine/SKILL.md`), "First.");
+});
+
+Deno.test("an update with nothing to do leaves a deleted skill to the next sync", async () => {
+  using upstream = new Upstream();
+  using home = await homeWith(upstream);
+  home.remove(`${SKILLS}/lint`);
+  await leavesAlone(home, 0, "update");
+  await home.sync();
+  assertEquals((await home.run("restore")).items.map(({ name }) => name), ["lint"]);
 });

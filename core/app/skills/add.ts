@@ -33,11 +33,8 @@ export async function addSkills(session: Session, options: AddOptions): Promise<
     const added: [string, Pin, Download][] = [];
     for (const { name, path } of await chooseSkills(contents, options)) {
       const download = await extractSkill(downloader, contents, path);
-      added.push([
-        name,
-        { source, ref, commit: download.commit, path: path || undefined, hash: download.hash },
-        download,
-      ]);
+      const { commit, hash } = download;
+      added.push([name, { source, ref, commit, path: path || undefined, hash }, download]);
     }
     return (shelf) => {
       for (const [name, pin, download] of added) {

@@ -54,7 +54,7 @@ export async function chooseSkills(contents: Contents, { names = [], all, wants 
 async function findSkills({ entries, source, read }: Contents): Promise<Found[]> {
   const top = source.path ? `${source.path}/` : "";
   const files = [...entries.keys()].filter((path) =>
-    path.startsWith(top) && lastPart(path) === "SKILL.md" && entries.get(path) !== "submodule" &&
+    path.startsWith(top) && `/${path}`.endsWith("/SKILL.md") && entries.get(path) !== "submodule" &&
     !path.slice(top.length).split("/").includes("node_modules")
   );
   refuseTooMany(files.length, "skills", source.label);

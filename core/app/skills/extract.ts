@@ -8,9 +8,10 @@ import { createFile, createFolder, remove, removeIfEmpty } from "../../host/writ
 import { LIMITS } from "../../model/limits.ts";
 import { Failure } from "../../model/problem.ts";
 import { isSkill, type Skill, skillAt } from "../../plan/skills/skill.ts";
-import { contentHash } from "../../sources/skill_lock.ts";
+import { contentHash } from "../../sources/skill_hash.ts";
 import { isInnerPath } from "../../sources/skill_source.ts";
-import type { Contents, Downloader, EntryKind } from "./contents.ts";
+import type { Contents, Downloader } from "./contents.ts";
+import { type Folder, follow, isLink, type Leaf, type Refusal, type Trail, treeOf } from "./folder_tree.ts";
 
 export interface Download {
   skill: Skill;
@@ -20,10 +21,7 @@ export interface Download {
 }
 
 const MOST_ENTRIES = 50_000;
-const MOST_HOPS = 40;
-
-type Leaf = { path: string; kind: EntryKind; bytes: Uint8Array };
-type Folder = Map<string, Folder | Leaf>;
+const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n/;
 
 export async function extractSkill(downloader: Downloader, contents: Contents, folder = ""): Promise<Download> {
   const { source: { label }, commit } = contents;
@@ -38,41 +36,32 @@ export async function extractSkill(downloader: Downloader, contents: Contents, f
   const unsafe = wanted.find(([path]) => isUnsafe(path));
   if (unsafe) throw refusal(unsafe[0], "is not a safe path for a file of a skill");
 
-  const root: Folder = new Map();
-  for (const [index, bytes] of (await contents.read(wanted.map(([path]) => path))).entries()) {
-    const [path, kind] = wanted[index];
-    const parts = path.slice(top.length).split("/");
-    const name = parts.pop()!;
-    let parent: Folder | Leaf = root;
-    for (const part of parts) if (parent instanceof Map) parent = parent.getOrInsert(part, new Map());
-    if (!(parent instanceof Map) || parent.has(name)) throw refusal(path, "clashes with another file's path");
-    parent.set(name, { path, kind, bytes });
+  const bytes = await contents.read(wanted.map(([path]) => path));
+  const leaves = wanted.map(([path, kind], index): Leaf => ({ path, kind, bytes: bytes[index] }));
+  const skill = skillAt(downloader.scratch.newPath());
+  writeTree(treeOf(leaves, top, refusal), skill.path, folder, refusal);
+  dropLitter(skill.path);
+  if (!isSkill(skill.tree())) {
+    const remedy = "If the skill has moved, add it again. If it is gone: agb skill remove NAME";
+    throw refusal(folder, "has no SKILL.md", remedy);
   }
+  const warnings = [
+    ...inside.filter(([, kind]) => kind === "submodule").map(([path]) => `the submodule ${path} is left out.`),
+    ...leaves.filter(isLfsPointer).map(({ path }) =>
+      `${path} is only a pointer to a file in Git LFS. To get the file, clone the repository and add that folder.`
+    ),
+  ].map((warning) => `${label}: ${warning}`);
+  return { skill, hash: contentHash(skill.path, skill.tree()), commit, warnings };
+}
 
-  /** The folders from the top down to what a link leads to, and then that. */
-  function follow(link: Leaf, start: Folder[], hops = { left: MOST_HOPS }): (Folder | Leaf)[] {
-    const target = new TextDecoder().decode(link.bytes);
-    const leaves = (): Failure => refusal(link.path, "is a link that leaves the skill");
-    if (/^([\\/]|[A-Za-z]:)/.test(target)) throw leaves();
-    if (hops.left-- === 0) throw refusal(link.path, "is a link that leads in a circle");
-    let trail: (Folder | Leaf)[] = start;
-    for (const part of target.split(/[\\/]/).filter((part) => part !== "" && part !== ".")) {
-      const here = trail.at(-1);
-      const next = here instanceof Map ? here.get(part) : undefined;
-      if (part === "..") trail = trail.slice(0, -1);
-      else if (!next) throw refusal(link.path, "is a link that leads nowhere");
-      else trail = isLink(next) ? follow(next, trail as Folder[], hops) : [...trail, next];
-      if (trail.length === 0) throw leaves();
-    }
-    return trail;
-  }
-
+/** The limits count what is written, since links can multiply a small tree. `folder` names the tree in an error. */
+function writeTree(root: Folder, destination: string, folder: string, refusal: Refusal): void {
   const used = { entries: 0, bytes: 0 };
-  function write(trail: (Folder | Leaf)[], to: string, open: (Folder | Leaf)[]): void {
+  function write(trail: Trail, to: string, open: Trail): void {
     const node = trail.at(-1)!;
-    if (
-      ++used.entries > MOST_ENTRIES || (used.bytes += node instanceof Map ? 0 : node.bytes.length) > LIMITS.configBytes
-    ) {
+    used.entries++;
+    used.bytes += node instanceof Map ? 0 : node.bytes.length;
+    if (used.entries > MOST_ENTRIES || used.bytes > LIMITS.configBytes) {
       throw refusal(folder, `is over the limit of ${MOST_ENTRIES} files or ${LIMITS.configBytes / 2 ** 20} MB`);
     }
     if (!(node instanceof Map)) {
@@ -80,31 +69,18 @@ export async function extractSkill(downloader: Downloader, contents: Contents, f
     }
     createFolder(to);
     for (const [name, entry] of node) {
-      const next = isLink(entry) ? follow(entry, trail as Folder[]) : [...trail, entry];
+      const next = isLink(entry) ? follow(entry, trail, refusal) : [...trail, entry];
       if (isLink(entry) && [...open, node].includes(next.at(-1)!)) {
         throw refusal(entry.path, "is a link that leads in a circle");
       }
       write(next, join(to, name), [...open, node]);
     }
   }
-
-  const skill = skillAt(downloader.scratch.newPath());
-  write([root], skill.path, []);
-  dropLitter(skill.path);
-  if (!isSkill(skill.tree())) {
-    throw refusal(
-      folder,
-      "has no SKILL.md",
-      "If the skill has moved, add it again. If it is gone: agb skill remove NAME",
-    );
-  }
-  const warnings = inside.filter(([, kind]) => kind === "submodule")
-    .map(([path]) => `${label}: the submodule ${path} is left out.`);
-  return { skill, hash: contentHash(skill.path, skill.tree()), commit, warnings };
+  write([root], destination, []);
 }
 
-function isLink(node: Folder | Leaf): node is Leaf & { kind: "link" } {
-  return !(node instanceof Map) && node.kind === "link";
+function isLfsPointer({ bytes }: Leaf): boolean {
+  return LFS_POINTER.test(new TextDecoder().decode(bytes.subarray(0, 64)));
 }
 
 /** What the hash does not cover must not be installed. */

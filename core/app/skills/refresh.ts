@@ -5,13 +5,13 @@ import { Failure, Stale } from "../../model/problem.ts";
 import { warn } from "../../plan/board.ts";
 import { problemAt } from "../../sources/manifest.ts";
 import type { Pin } from "../../sources/skill_lock.ts";
-import { fromStored } from "../../sources/skill_source.ts";
+import { fromStored, kindOfStored } from "../../sources/skill_source.ts";
 import type { Session } from "../session.ts";
 import type { DownloadOptions } from "./add.ts";
 import { type Contents, openContents } from "./contents.ts";
 import { type Download, extractSkill } from "./extract.ts";
 import { openScratch } from "./scratch.ts";
-import { changeShelf, type PinState, readShelf, type Shelf, type SkillOutcome } from "./shelf.ts";
+import { changedFiles, changeShelf, type PinState, readShelf, type Shelf, type SkillOutcome } from "./shelf.ts";
 
 export interface RefreshOptions extends DownloadOptions {
   /** Without any, every pinned skill. */
@@ -39,17 +39,18 @@ export function installSkills(session: Session, options: RefreshOptions): Promis
     atPinnedCommit: true,
     needsDownload: (state) => state === "missing" || (state === "edited" && options.force === true),
     settle(shelf, { name, pin, state }, download) {
-      if (download && download.hash !== pin.hash) {
+      if (!download) {
+        if (state === "pinned") return shelf.spread(name);
+        const reset = `To reset it: agb skill install ${name} --force`;
+        return warn(shelf.context, `Skill "${name}" has been edited, and stays. ${reset}`);
+      }
+      // The skill that comes with agb differs between versions, and no source has the pinned one any more.
+      if (download.hash !== pin.hash && kindOfStored(pin.source) !== "bundled") {
         const message = `does not match what ${pin.source} holds, which is ${download.hash}`;
         const remedy = `Nothing was installed. If you trust the source as it is now: agb skill update ${name}`;
         throw new Failure(problemAt(shelf.lock, ["skills", name, "hash"], message, remedy));
       }
-      if (download) shelf.put(name, pin, download);
-      else if (state === "pinned") shelf.spread(name);
-      else {warn(
-          shelf.context,
-          `Skill "${name}" has been edited, and stays. To reset it: agb skill install ${name} --force`,
-        );}
+      shelf.put(name, { ...pin, hash: download.hash }, download);
     },
   });
 }
@@ -67,7 +68,8 @@ export function updateSkills(session: Session, options: RefreshOptions): Promise
         return warn(shelf.context, `Skill "${name}" is missing, so it is not updated. ${ways}`);
       }
       const next = { ...pin, commit: download.commit, hash: download.hash };
-      if (state === "pinned" && sameValue(next, pin)) return;
+      const isCurrent = state === "pinned" && sameValue(next, pin);
+      if (isCurrent && changedFiles(shelf.skill(name), download.skill).length === 0) return;
       if (state !== "edited" || options.force || shelf.stateOf(name, next.hash) === "pinned") {
         shelf.put(name, next, download);
       } else if (next.hash === pin.hash) shelf.repin(name, next);

@@ -11,13 +11,14 @@ import { noSharedFolder } from "../../plan/servers/library.ts";
 import { type SkillBoard, skillBoard } from "../../plan/skills/board.ts";
 import { warnOfFrontMatter } from "../../plan/skills/front_matter.ts";
 import { type Skill, whyUnstorable } from "../../plan/skills/skill.ts";
-import { Snapshots } from "../../plan/skills/snapshots.ts";
 import { problemAt } from "../../sources/manifest.ts";
-import { contentHash, loadSkillLock, lockSteps, type Pin, type SkillLock } from "../../sources/skill_lock.ts";
+import { contentHash } from "../../sources/skill_hash.ts";
+import { loadSkillLock, lockSteps, type Pin, type SkillLock } from "../../sources/skill_lock.ts";
+import { readProfile } from "../read_profile.ts";
 import { type Session, withProfile } from "../session.ts";
 import { type Outcome, recoverFirst } from "../transact.ts";
 import type { Download } from "./extract.ts";
-import { carryModes } from "./modes.ts";
+import { carryModes, newlyExecutable } from "./modes.ts";
 
 export interface SkillOptions {
   profile?: string;
@@ -50,7 +51,7 @@ export class Shelf {
   constructor(readonly context: Context, readonly force = false) {
     if (!context.profile.shared) throw noSharedFolder(context.profile);
     this.lock = loadSkillLock(context.profile.shared);
-    this.board = skillBoard(context);
+    this.board = skillBoard(context, true, true);
     const { shared } = this.board.library;
     if (shared?.problem) throw new Failure(shared.problem);
   }
@@ -120,37 +121,27 @@ export class Shelf {
   plan(): void {
     const { board, context, context: { plan } } = this;
     const replaced = [...this.#requests].map(([name, { value }]) => [this.skill(name), value] as const);
-    if (!board.library.shared!.acceptsImports) this.#startSharedFolder();
-    if (this.#requests.size > 0) reconcile(board, context, this.#requests);
+    // The board's own steps set vanished skills aside. Without a reconcile to finish that, it is left to a sync.
+    if (this.#requests.size === 0) plan.steps.length = 0;
+    else reconcile(board, context, this.#requests);
     for (const [old, next] of replaced) if (old && next) carryModes(plan.steps, old, next);
     plan.steps.push(...lockSteps(this.lock, new Map(this.changes.map(({ name, after }) => [name, after]))));
     warnOfFrontMatter(context, board.library, plan.changes.filter(({ status }) => status === "add"));
   }
-
-  /** The board takes no stock and keeps no snapshots for a shared folder that this very command creates. */
-  #startSharedFolder(): void {
-    const shared = this.board.library.shared!;
-    const snapshots = new Snapshots(this.context.workspace, shared.key);
-    for (const [name, { value }] of this.#requests) {
-      // An earlier snapshot may be the last copy of something, and is left for the next sync.
-      if (value && !snapshots.get(name)) this.context.plan.steps.push(...snapshots.update(name, value));
-      shared.acceptsImports ||= !!value;
-    }
-  }
 }
 
-function changedFiles(old: Skill | undefined, next: Skill | undefined): SkillChange["files"] {
+/** With those that only become executable. */
+export function changedFiles(old: Skill | undefined, next: Skill | undefined): SkillChange["files"] {
   const [before, after] = [old, next].map((skill) => filesOf(skill?.tree() ?? { print: "" }));
+  const executable = new Set(old && next && newlyExecutable(old, next));
   return [...new Set([...before.keys(), ...after.keys()])].sort()
-    .filter((path) => before.get(path) !== after.get(path))
+    .filter((path) => before.get(path) !== after.get(path) || executable.has(path))
     .map((path) => ({ path, status: !before.has(path) ? "add" : after.has(path) ? "update" : "remove" }));
 }
 
 /** Looks at the shelf, and writes nothing. */
 export async function readShelf<T>(session: Session, { profile }: SkillOptions, look: (shelf: Shelf) => T): Promise<T> {
-  let seen: T;
-  await withProfile(session, { profile, command: "skill", dryRun: true }, (context) => seen = look(new Shelf(context)));
-  return seen!;
+  return (await readProfile(session, { profile }, (context) => look(new Shelf(context)))).seen;
 }
 
 /**

@@ -16,8 +16,11 @@ export interface SkillBoard extends Board<Skill> {
   library: SkillLibrary;
 }
 
-/** `looksEverywhere` adds the further folders that agents read, where only shared skills are ever managed. */
-export function skillBoard(context: Context, looksEverywhere = true): SkillBoard {
+/**
+ * `looksEverywhere` adds the further folders that agents read, where only shared skills are ever managed.
+ * `makesShared` is for a command that creates the shared folder if it is missing.
+ */
+export function skillBoard(context: Context, looksEverywhere = true, makesShared = false): SkillBoard {
   const { workspace, profile } = context;
   const mainDirs = new Set(profile.targets.flatMap(({ layout }) => layout.skills ? realPath(layout.skills.dir) : []));
   const sites = sitesOf(context, (target) => {
@@ -33,6 +36,7 @@ export function skillBoard(context: Context, looksEverywhere = true): SkillBoard
     return !workspace.kit && !profile.copies && !linksFailIn(context, toPortable(workspace, dir), dir) &&
       ![dir, workspace.backups, ...sites.map(({ path }) => path)].some((path) => isInside(path, folder));
   });
+  if (makesShared && library.shared?.condition === "missing") library.shared.acceptsImports = !profile.project;
   const snapshots = library.shared?.acceptsImports ? new Snapshots(workspace, library.shared.key) : undefined;
   if (snapshots) settleVanished(context, library, snapshots);
 
