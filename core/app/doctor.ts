@@ -1,3 +1,4 @@
+import { withoutNodeShim } from "../host/processes.ts";
 import { checkSwitchedOff, collectDefinitions } from "./doctor/definitions.ts";
 import { surveyServers } from "./doctor/entries.ts";
 import { type Finding, finding, fold } from "./doctor/finding.ts";
@@ -31,7 +32,7 @@ export interface Diagnosis {
 
 /** Finds what makes an agent silently ignore something. It needs no manifest, and throws a `Failure` on an invalid one. */
 export async function doctor(session: Session, options: DoctorOptions = {}): Promise<Diagnosis> {
-  const { workspace } = session;
+  const workspace = { ...session.workspace, environment: withoutNodeShim(session.workspace.environment) };
   const { subject, plans, notes, profile } = await openScope(session, options);
   const { sections, installed, findings: ofEntries } = surveyServers(subject);
   const definitions = collectDefinitions(subject, installed, !options.targets?.length);

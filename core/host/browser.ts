@@ -1,6 +1,5 @@
-import { PASSPHRASE_VARIABLE } from "../model/bridge.ts";
 import type { Environment } from "./environment.ts";
-import { findCommand } from "./processes.ts";
+import { findCommand, toolVariables } from "./processes.ts";
 import { within } from "./timing.ts";
 
 /** Windows' `start` exists only in a shell, which would read the `&` of a query. */
@@ -26,11 +25,10 @@ async function launch(environment: Environment, [command, ...args]: string[]): P
   const path = findCommand(environment, command);
   // A batch file is run by a shell.
   if (!path || /\.(cmd|bat)$/i.test(path)) return false;
-  const { [PASSPHRASE_VARIABLE]: _, ...env } = environment.vars;
+  const env = toolVariables(environment);
   try {
     const quiet = { stdin: "null", stdout: "null", stderr: "null" } as const;
-    const child = new Deno.Command(path, { args, env, clearEnv: true, detached: true, ...quiet })
-      .spawn();
+    const child = new Deno.Command(path, { args, env, clearEnv: true, detached: true, ...quiet }).spawn();
     child.unref();
     return (await within(PATIENCE_MS, child.status))?.success ?? true;
   } catch {

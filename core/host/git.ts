@@ -2,9 +2,9 @@
 // conversion gets a turn.
 
 import { join } from "@std/path";
-import { Failure } from "../model/problem.ts";
-import { type Environment, withoutVariable } from "./environment.ts";
-import { findCommand } from "./processes.ts";
+import { Failure, messageOf } from "../model/problem.ts";
+import type { Environment } from "./environment.ts";
+import { findCommand, toolVariables } from "./processes.ts";
 import { remove } from "./write.ts";
 
 export interface Remote {
@@ -55,41 +55,44 @@ export class Repository {
     const { progress } = this.options;
     let received = 1;
     progress?.(this.remote.label, 0, undefined);
-    const download = (depth: string[], ...refspecs: string[]): Promise<string> => {
-      const flags = ["--progress", "--no-tags", "--no-recurse-submodules", ...depth];
-      return this.#text(["fetch", ...flags, "--", this.remote.url, ...refspecs], (message) => {
-        for (const [, percent, amount, unit] of message.matchAll(RECEIVING)) {
-          received = Number(amount) * 1024 ** ("KMG".indexOf(unit) + 1);
-          // Git counts objects, so the total is an estimate, and it stays ahead until git has ended.
-          progress?.(this.remote.label, received, received * 101 / Math.max(Number(percent), 1));
-        }
-      });
-    };
-    const tryFormat = async (format?: string): Promise<string | undefined> => {
-      await this.#create(format);
-      const wanted = `${ref}:refs/wanted`;
-      try {
-        await download(["--depth=1"], wanted);
-      } catch (error) {
-        const [reason] = NOT_ON_OFFER.exec((error as Error).message) ?? [];
-        if (!reason) throw error;
-        if (/^[\da-f]{4,64}$/i.test(ref)) {
-          await download([], "refs/heads/*:refs/all/heads/*", "refs/tags/*:refs/all/tags/*");
-          return this.#commitOf(ref);
-        }
-        if (!reason.includes("shallow")) return undefined;
-        await download([], wanted);
+    const onMessage = (message: string): void => {
+      for (const [, percent, amount, unit] of message.matchAll(RECEIVING)) {
+        received = Number(amount) * 1024 ** ("KMG".indexOf(unit) + 1);
+        // Git counts objects, so the total is an estimate, and it stays ahead until git has ended.
+        progress?.(this.remote.label, received, received * 101 / Math.max(Number(percent), 1));
       }
-      return this.#commitOf("refs/wanted");
     };
-    const commit = await tryFormat(ref.length === 64 && /^[\da-f]+$/.test(ref) ? "sha256" : undefined).catch(
-      (error) => {
-        const [, format] = /mismatched algorithms.*server (sha\d+)/.exec(error.message) ?? [];
-        return format ? tryFormat(format) : Promise.reject(error);
-      },
-    );
+    await this.#create(/^[\da-f]{64}$/.test(ref) ? "sha256" : undefined);
+    const commit = await this.#download(ref, onMessage).catch(async (error) => {
+      const [, format] = /mismatched algorithms.*server (sha\d+)/.exec(messageOf(error)) ?? [];
+      if (!format) throw error;
+      await this.#create(format);
+      return this.#download(ref, onMessage);
+    });
     progress?.(this.remote.label, received, received);
     return commit;
+  }
+
+  /** Asks for the one commit, and for more only where the server will not give just that. */
+  async #download(ref: string, onMessage: (text: string) => void): Promise<string | undefined> {
+    const fetch = (depth: string[], ...refspecs: string[]): Promise<string> => {
+      const flags = ["--progress", "--no-tags", "--no-recurse-submodules", ...depth];
+      return this.#text(["fetch", ...flags, "--", this.remote.url, ...refspecs], onMessage);
+    };
+    const wanted = `${ref}:refs/wanted`;
+    try {
+      await fetch(["--depth=1"], wanted);
+    } catch (error) {
+      const [reason] = NOT_ON_OFFER.exec(messageOf(error)) ?? [];
+      if (!reason) throw error;
+      if (/^[\da-f]{4,64}$/i.test(ref)) {
+        await fetch([], "refs/heads/*:refs/all/heads/*", "refs/tags/*:refs/all/tags/*");
+        return this.#commitOf(ref);
+      }
+      if (!reason.includes("shallow")) return undefined;
+      await fetch([], wanted);
+    }
+    return this.#commitOf("refs/wanted");
   }
 
   /** Every file, link and submodule of a commit. */
@@ -163,8 +166,7 @@ export class Repository {
     const { environment, mayPrompt } = this.options;
     const git = findCommand(environment, "git");
     if (!git) throw new Failure({ code: "no-git", message: "git is not on PATH", remedy: "Install git." });
-    const inherited = Object.entries(withoutVariable(environment, "AGB_PASSPHRASE"))
-      .filter(([name]) => !REPOSITORY_VARIABLE.test(name));
+    const inherited = Object.entries(toolVariables(environment)).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
     const settings = [...SETTINGS, `core.hooksPath=${join(this.folder, "no-hooks")}`];
     return new Deno.Command(git, {
       args: [`--git-dir=${this.folder}`, ...settings.flatMap((setting) => ["-c", setting]), ...args],

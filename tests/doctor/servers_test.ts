@@ -195,3 +195,10 @@ Deno.test("a profile without targets is not taken for a machine without agents",
   assertStringIncludes((await home.ok("mcp", "add", "context7")).out, "No agent had to change.");
   assertStringIncludes((await home.ok("doctor")).out, 'Profile "main" lists no targets.');
 });
+
+Deno.test("the stand-in that Deno adds for a missing node does not count as node", async () => {
+  using home = homeWith({ ".claude.json": { mcpServers: { a: { command: "node" } } }, "bin/other": "" });
+  home.vars.PATH = home.path("bin");
+  const { findings } = JSON.parse(new TextDecoder().decode((await home.command(["doctor", "--json"]).output()).stdout));
+  assertEquals(findings.map(({ code }) => code), ["missing-command"]);
+});

@@ -95,3 +95,14 @@ Deno.test("a plugin's malformed rules are refused", () => {
   };
   for (const [word, layout] of Object.entries(faults)) assertStringIncludes(checkLayout(layout, {}), word);
 });
+
+Deno.test("a switch is read in the agent's other spellings, and a short form is no fault", async () => {
+  using home = homeWith({
+    ".pi/agent/settings.json": { skills: ["-skills/a"] },
+    ".config/opencode/opencode.json": { permission: "allow" },
+  });
+  for (const folder of [".pi/agent/skills/a", ".codex/skills/b", ".codex/skills/c"]) home.skill(folder);
+  const path = JSON.stringify(home.path(".codex/skills/b/SKILL.md"));
+  home.write(".codex/config.toml", `[[skills.config]]\npath = ${path}\nenabled = false\n`);
+  assertEquals((await diagnose(home)).brief, ["warn hidden-skill a pi", "warn hidden-skill b cx"]);
+});

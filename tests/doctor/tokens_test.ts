@@ -33,7 +33,13 @@ Deno.test("a literal token matters only where git tracks the file, or would", as
 
 Deno.test("credentials are told from references and ordinary values", async () => {
   const env = {
-    fail: { API_KEY: TOKEN, PLAIN: `ghp_${TOKEN}`, DATABASE: "postgres://me:c4nary@db/x", FALLBACK: `\${X:-${TOKEN}}` },
+    fail: {
+      secret: TOKEN,
+      API_KEY: TOKEN,
+      PLAIN: `ghp_${TOKEN}`,
+      DATABASE: "postgres://me:c4nary@db/x",
+      FALLBACK: `\${X:-${TOKEN}}`,
+    },
     warn: { PASSWORD: "hunter2", BUILD: "0123456789abcdef0123456789abcdef" },
     fine: {
       TOKEN: "${TOKEN}",

@@ -21,7 +21,7 @@ export interface Definition {
   file: string;
   /** Where it starts. Only a project's servers start in the project, since `npx` and its like run what they find. */
   folder: string;
-  /** How a command line finds it. */
+  /** How a command line finds it. Missing for an agent's own. */
   scope?: BridgeScope;
   /** It comes from a project's files, and the user has not trusted it. */
   isUntrusted?: boolean;
@@ -56,7 +56,7 @@ export function collectDefinitions(subject: Subject, installed: Installed[], has
 /** The profile's servers that an agent's own switch has turned off. */
 export function checkSwitchedOff(definitions: Definition[], installed: Installed[]): Finding[] {
   const declared = new Set(
-    definitions.flatMap(({ scope, targets, upstream }) => scope ? `${targets}/${upstream.name}` : []),
+    definitions.filter(({ scope }) => scope).map(({ targets: [target], upstream }) => `${target}/${upstream.name}`),
   );
   return installed.filter(({ isOff, target, name }) => isOff && declared.has(`${target}/${name}`))
     .map(({ target, name, file: where }) => {

@@ -1,10 +1,12 @@
 // The servers that each agent really has, read from its own files.
 
 import { loadConfig } from "../../host/config_file.ts";
+import type { Environment } from "../../host/environment.ts";
 import { readText, realPath, refuseDangling } from "../../host/files.ts";
-import type { Format, ServersLayout } from "../../model/adapter.ts";
+import type { Format, ServersLayout, Unsupported } from "../../model/adapter.ts";
 import { alteredVariables } from "../../model/expansion.ts";
 import { isObject, type Json, type JsonObject, mapValues, sameValue, valueAt } from "../../model/json.ts";
+import type { Problem } from "../../model/problem.ts";
 import type { Server } from "../../model/server.ts";
 import type { Target } from "../../model/target.ts";
 import { mainFile } from "../../plan/servers/board.ts";
@@ -39,12 +41,28 @@ export interface Survey {
   findings: Finding[];
 }
 
-export function surveyServers(subject: Subject): Survey {
-  const { workspace: { environment }, targets, profile, project } = subject;
+/** One layout of one target, and where to put what is found in it. */
+interface Reading {
+  environment: Environment;
+  target: Target;
+  layout: ServersLayout;
+  scope: Installed["scope"];
+  survey: Survey;
+}
+
+/** An entry as the agent sees it, with its files merged. */
+interface Merged {
+  name: string;
+  file: string;
+  entry: Json;
+}
+
+export function surveyServers({ workspace: { environment }, targets, profile, project }: Subject): Survey {
   const survey: Survey = { sections: [], installed: [], findings: [] };
   for (const target of targets) {
+    const reporting = <T>(action: () => T): T | undefined => orReport(survey.findings, [target.name], action);
     const read = (layout: ServersLayout | undefined, scope: Installed["scope"]): void =>
-      orReport(survey.findings, [target.name], () => layout && readLayout(subject, survey, target, layout, scope));
+      reporting(() => layout && readLayout({ environment, target, layout, scope, survey }));
     const user = target.layout.servers;
     if (profile) read(user, "user");
     if (!project) continue;
@@ -52,88 +70,100 @@ export function surveyServers(subject: Subject): Survey {
       const at = [...user.projectsAt, project.replaceAll("\\", "/"), ...user.at];
       read({ ...user, at, alsoAt: undefined, ignoredPlaces: [] }, "local");
     }
-    read(
-      orReport(survey.findings, [target.name], () => locate(environment, target.adapter, { project }))?.servers,
-      "project",
-    );
+    read(reporting(() => locate(environment, target.adapter, { project }))?.servers, "project");
   }
   return survey;
 }
 
-function readLayout(
-  { workspace }: Subject,
-  { sections, installed, findings }: Survey,
-  { name: target, adapter }: Target,
-  layout: ServersLayout,
-  scope: Installed["scope"],
-): void {
-  const { format, at, alsoAt, alsoReads = [], ignoredKeys = [], ignoredPlaces = [] } = layout;
-  const report = (level: Level, code: string, where: string, message: string, remedy: string, name?: string) =>
-    findings.push(finding(level, [target], { code, name, where, message, remedy }));
+function report({ survey, target }: Reading, level: Level, problem: Problem & { name?: string }): void {
+  survey.findings.push(finding(level, [target.name], problem));
+}
+
+function readLayout(reading: Reading): void {
+  const { environment: { os }, target: { adapter, name: target }, layout, scope, survey } = reading;
+  const { alsoReads = [] } = layout;
   const main = realPath(mainFile(layout));
-  const files = new Map([...alsoReads.map(realPath), main].map((path) => [path, load(path, format)]));
-  if (layout.rejectsBom && readText(main)?.startsWith("\uFEFF")) {
-    const message = "it starts with a byte order mark, which some versions of the agent reject";
-    report("warn", "bom", main, message, "Save it as UTF-8 without one.");
-  }
-
-  for (const { file, at: wrong } of ignoredPlaces) {
-    for (const [path, value] of file ? [[file, load(realPath(file), format)] as const] : files) {
-      if (Object.keys(valueAt(value, wrong) ?? {}).length === 0) continue;
-      const remedy = `Move them under "${at.join(".")}" in ${main}.`;
-      report("fail", "ignored-servers", path, `the servers under "${wrong.join(".")}" are never read`, remedy);
-    }
-  }
-
-  const merged = new Map<string, { file: string; entry: Json }>();
-  for (const [file, value] of [...files].reverse()) {
-    for (const keys of alsoAt ? [at, alsoAt] : [at]) {
-      const entries = valueAt(value, keys) ?? {};
-      if (!isObject(entries)) {
-        report(
-          "fail",
-          "invalid",
-          file,
-          `"${keys.join(".")}" does not hold a map of servers`,
-          "Correct or remove that key.",
-        );
-        continue;
-      }
-      if (keys === at) sections.push({ target, file, at, entries });
-      for (const [name, entry] of Object.entries(entries)) {
-        if (!sameValue([...keys, name], alsoAt)) {
-          merged.set(name, { file, entry: overlay(merged.get(name)?.entry, entry) });
-        }
-      }
-    }
-  }
-
-  const settings = layout.settings ? load(layout.settings, "jsonc") : undefined;
-  const codec = createCodec(adapter, layout, { os: workspace.environment.os, settings });
-  for (const [name, { file, entry }] of merged) {
+  const files = new Map([...alsoReads.map(realPath), main].map((path) => [path, load(path, layout.format)]));
+  checkFiles(reading, main, files);
+  const entries = mergeEntries(reading, files);
+  const codec = createCodec(adapter, layout, {
+    os,
+    settings: layout.settings ? load(layout.settings, "jsonc") : undefined,
+  });
+  for (const merged of entries) {
+    const { name, file, entry } = merged;
     // Where files are merged, an entry may only adjust a server that is defined in another scope.
     if (alsoReads.length > 0 && isObject(entry) && !adapter.ownedKeys.some((key) => key in entry)) continue;
     const decoded = codec.decode(name, entry);
     if ("unsupported" in decoded) {
-      const [level, code, verdict, remedy] = decoded.malformed || !isObject(entry)
-        ? ["fail", "malformed-server", "is malformed", "Correct or remove the entry."] as const
-        : ["warn", "unchecked-server", "cannot be checked", "Try it in the agent itself."] as const;
-      report(level, code, file, `server "${name}" ${verdict}: ${decoded.unsupported}`, remedy, name);
-    } else {
-      const { server, disabled: isOff = false } = decoded;
-      const mayBeSse = server.transport === "http" &&
-        sameValue(codec.encode(name, server), codec.encode(name, { ...server, transport: "sse" }));
-      installed.push({ target, name, file, server, scope, isOff, mayBeSse });
-      for (const variable of isOff ? [] : alteredVariables(layout, server, workspace.environment.vars)) {
-        const message = `server "${name}" does not get ${variable} as it is: the agent alters a value like that one`;
-        const remedy = "Use a value without $, quotes or backslashes, or store it with: agb mcp secret set";
-        report("fail", "altered-variable", file, message, remedy, name);
+      reportUndecodable(reading, merged, decoded);
+      continue;
+    }
+    const { server, disabled: isOff = false } = decoded;
+    const mayBeSse = server.transport === "http" &&
+      sameValue(codec.encode(name, server), codec.encode(name, { ...server, transport: "sse" }));
+    survey.installed.push({ target, name, file, server, scope, isOff, mayBeSse });
+    if (!isOff) checkEntry(reading, merged, server);
+  }
+}
+
+function checkFiles(reading: Reading, main: string, files: Map<string, JsonObject>): void {
+  const { format, at, rejectsBom, ignoredPlaces = [] } = reading.layout;
+  if (rejectsBom && readText(main)?.startsWith("\uFEFF")) {
+    const message = "it starts with a byte order mark, which some versions of the agent reject";
+    report(reading, "warn", { code: "bom", where: main, message, remedy: "Save it as UTF-8 without one." });
+  }
+  for (const { file, at: wrong } of ignoredPlaces) {
+    for (const [where, value] of file ? [[file, load(realPath(file), format)] as const] : files) {
+      if (Object.keys(valueAt(value, wrong) ?? {}).length === 0) continue;
+      const message = `the servers under "${wrong.join(".")}" are never read`;
+      const remedy = `Move them under "${at.join(".")}" in ${main}.`;
+      report(reading, "fail", { code: "ignored-servers", where, message, remedy });
+    }
+  }
+}
+
+/** Of two files, the earlier one overrides the later. */
+function mergeEntries(reading: Reading, files: Map<string, JsonObject>): Merged[] {
+  const { layout: { at, alsoAt }, target, survey } = reading;
+  const merged = new Map<string, Merged>();
+  for (const [file, value] of [...files].reverse()) {
+    for (const keys of alsoAt ? [at, alsoAt] : [at]) {
+      const entries = valueAt(value, keys) ?? {};
+      if (!isObject(entries)) {
+        const message = `"${keys.join(".")}" does not hold a map of servers`;
+        report(reading, "fail", { code: "invalid", where: file, message, remedy: "Correct or remove that key." });
+        continue;
       }
-      for (const key of ignoredKeys.filter((key) => !isOff && asksSomething(key, valueAt(entry, [key])))) {
-        const remedy = "Remove that key, or use the agent's own way to say it.";
-        report("warn", "ignored-key", file, `"${key}" has no effect on server "${name}"`, remedy, name);
+      if (keys === at) survey.sections.push({ target: target.name, file, at, entries });
+      for (const [name, entry] of Object.entries(entries)) {
+        if (sameValue([...keys, name], alsoAt)) continue;
+        merged.set(name, { name, file, entry: overlay(merged.get(name)?.entry, entry) });
       }
     }
+  }
+  return [...merged.values()];
+}
+
+function reportUndecodable(reading: Reading, { name, file: where, entry }: Merged, why: Unsupported): void {
+  const [level, code, verdict, remedy] = why.malformed || !isObject(entry)
+    ? ["fail", "malformed-server", "is malformed", "Correct or remove the entry."] as const
+    : ["warn", "unchecked-server", "cannot be checked", "Try it in the agent itself."] as const;
+  report(reading, level, { code, name, where, message: `server "${name}" ${verdict}: ${why.unsupported}`, remedy });
+}
+
+function checkEntry(reading: Reading, { name, file: where, entry }: Merged, server: Server): void {
+  const { layout, environment } = reading;
+  for (const variable of alteredVariables(layout, server, environment.vars)) {
+    const message = `server "${name}" does not get ${variable} as it is: the agent alters a value like that one`;
+    const remedy = "Use a value without $, quotes or backslashes, or store it with: agb mcp secret set";
+    report(reading, "fail", { code: "altered-variable", name, where, message, remedy });
+  }
+  for (const key of layout.ignoredKeys ?? []) {
+    if (!asksSomething(key, valueAt(entry, [key]))) continue;
+    const message = `"${key}" has no effect on server "${name}"`;
+    const remedy = "Remove that key, or use the agent's own way to say it.";
+    report(reading, "warn", { code: "ignored-key", name, where, message, remedy });
   }
 }
 

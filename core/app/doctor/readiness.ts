@@ -49,11 +49,8 @@ type Finder = (command: string, path?: string) => boolean;
 function commandFinder({ os, vars }: Environment): Finder {
   const known = new Map<string, boolean>();
   const endings: Environment["vars"] = vars.PATHEXT ? { PATHEXT: vars.PATHEXT } : {};
-  return (command, PATH = vars.PATH ?? "") => {
-    const key = `${command}\n${PATH}`;
-    if (!known.has(key)) known.set(key, findCommand({ os, vars: { ...endings, PATH } }, command) !== undefined);
-    return known.get(key)!;
-  };
+  return (command, PATH = vars.PATH ?? "") =>
+    known.getOrInsertComputed(`${command}\n${PATH}`, () => !!findCommand({ os, vars: { ...endings, PATH } }, command));
 }
 
 function missingProgram(
@@ -76,9 +73,8 @@ function missingProgram(
   }
   const isPath = /[\\/]/.test(command);
   if (exists(isPath ? resolve(start, command) : command, path)) return [];
-  const message = `server "${name}" runs ${shown(server.command, "a command")}, which is not ${
-    isPath ? "a program" : "on PATH"
-  }`;
+  const fault = isPath ? "is not a program" : "is not on PATH";
+  const message = `server "${name}" runs ${shown(server.command, "a command")}, which ${fault}`;
   const remedy = /^(npx|uvx)$/.test(command)
     ? "Install it, or start the agent with agb run, which can provide it."
     : /\s/.test(command) && !isPath

@@ -1,6 +1,7 @@
 // Which agents, and which project, a check-up is about.
 
 import { realPath } from "../../host/files.ts";
+import { workingTreeOf } from "../../host/git_tracking.ts";
 import type { Plan } from "../../model/plan.ts";
 import { type Context, isSelected } from "../../plan/board.ts";
 import { planSync } from "../../plan/make_plan.ts";
@@ -10,10 +11,10 @@ import { profilesOf } from "../../sources/profile.ts";
 import { findProject } from "../../sources/project.ts";
 import { trustedProjects } from "../../store/trust.ts";
 import { listAdapters } from "../plugins.ts";
-import { type Scope, type Session, withProfile } from "../session.ts";
+import { readProfile } from "../read_profile.ts";
+import type { Scope, Session } from "../session.ts";
 import { sync } from "../sync.ts";
 import { type Finding, finding, type Subject } from "./finding.ts";
-import { workingTreeOf } from "./git.ts";
 
 export interface Opened {
   subject: Subject;
@@ -29,13 +30,11 @@ export async function openScope(session: Session, scope: Scope): Promise<Opened>
   const { workspace } = session;
   const project = projectIn(session, scope);
   const { manifest, isOwn } = await manifestFor(session, scope);
-  let context!: Context;
-  let notes: Finding[] = [];
-  const options = { command: "doctor", dryRun: true, manifest, profile: scope.profile, targets: scope.targets };
-  const { plan, interrupted } = await withProfile(session, options, async (opened) => {
-    context = opened;
-    notes = notesOn(context, isOwn);
+  const selection = { manifest, profile: scope.profile, targets: scope.targets };
+  const { plan, interrupted, seen: { context, notes } } = await readProfile(session, selection, async (context) => {
+    const notes = notesOn(context, isOwn);
     if (isOwn) await planSync(context);
+    return { context, notes };
   });
   if (interrupted) {
     const remedy = "The next sync finishes it or takes it back: agb sync";
@@ -46,10 +45,8 @@ export async function openScope(session: Session, scope: Scope): Promise<Opened>
   const { profile } = context;
   const targets = profile.targets.filter(({ name }) => isSelected(context, name));
   const subject = { workspace, targets, project, profile: isOwn || !scope.project ? profile : undefined };
-  const plans: Opened["plans"] = [[
-    plan,
-    Object.keys(profilesOf(manifest)).length > 1 ? ` --profile ${shellWord(profile.name)}` : "",
-  ]];
+  const hasSeveral = Object.keys(profilesOf(manifest)).length > 1;
+  const plans: Opened["plans"] = [[plan, hasSeveral ? ` --profile ${shellWord(profile.name)}` : ""]];
   if (project && (scope.project || trustedProjects(workspace).has(project))) {
     plans.push([await planProject(session, subject), ` --project ${shellWord(project)}`]);
   }

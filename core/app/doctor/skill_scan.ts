@@ -1,6 +1,6 @@
 // Finding everything in a skills folder that is meant to be a skill, whether or not an agent would.
 
-import { child, listFolder, realPath, statOf } from "../../host/files.ts";
+import { child, listFolder, realPath, refuseDangling, statOf } from "../../host/files.ts";
 import { attempt, Failure, type Problem } from "../../model/problem.ts";
 import type { SkillFlaw } from "../../model/skill_flaws.ts";
 import { type Inspection, inspectSkill } from "../../plan/skills/front_matter.ts";
@@ -28,8 +28,7 @@ export function createScanner(): (root: string) => Scan {
   const inspections = new Map<string, Inspection | Failure>();
 
   function inspect(source: string): Inspection {
-    const found = inspections.get(source) ?? inspectSkill(source);
-    inspections.set(source, found);
+    const found = inspections.getOrInsertComputed(source, inspectSkill);
     if (found instanceof Failure) throw found;
     return found;
   }
@@ -50,12 +49,8 @@ export function createScanner(): (root: string) => Scan {
 
     function visit(parent: string, { name: folder, isSymlink }: Deno.DirEntry, depth: number): void {
       const path = child(parent, folder);
-      const linked = isSymlink ? statOf(path) : undefined;
-      if (isSymlink && !linked) {
-        const remedy = "Mend or remove the link.";
-        throw new Failure({ code: "dangling-link", where: path, message: "it links to nothing", remedy });
-      }
-      if (linked && !linked.isDirectory) return;
+      if (isSymlink) refuseDangling(path);
+      if (isSymlink && !statOf(path)?.isDirectory) return;
       const [real, entryName, isDotted] = [realPath(path), entryIn(path), folder.startsWith(".")];
       if (entryName) {
         const [file, source] = [child(path, entryName), child(real, entryName)];
@@ -76,10 +71,7 @@ export function createScanner(): (root: string) => Scan {
     return result;
   }
 
-  return (root) => {
-    if (!scans.has(root)) scans.set(root, scan(root));
-    return scans.get(root)!;
-  };
+  return (root) => scans.getOrInsertComputed(root, scan);
 }
 
 function entryIn(folder: string): string | undefined {

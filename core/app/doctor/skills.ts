@@ -1,12 +1,11 @@
 import { join } from "@std/path";
-import { loadConfig } from "../../host/config_file.ts";
 import { child } from "../../host/files.ts";
 import type { SkillsLayout, SkillSwitch } from "../../model/adapter.ts";
-import { canonical, sameValue, valueAt } from "../../model/json.ts";
 import { SKILL_FLAWS, type SkillFlaw } from "../../model/skill_flaws.ts";
 import type { Target } from "../../model/target.ts";
 import { mainFile } from "../../plan/servers/board.ts";
 import { inspectSkill } from "../../plan/skills/front_matter.ts";
+import { hiddenBy, loadSwitchFile } from "../../plan/skills/switches.ts";
 import { type Finding, finding, orReport, type Subject } from "./finding.ts";
 import { createScanner, type FoundSkill, type Scan } from "./skill_scan.ts";
 
@@ -23,26 +22,14 @@ function checkTarget(subject: Subject, target: Target, scan: (root: string) => S
   const roots = [...profile ? [dir, ...alsoReads] : [], ...project ? projectDirs.map((at) => join(project, at)) : []];
   const scans = [...new Set(roots)].map(scan);
   const findings = scans.flatMap(({ problems }) => problems).map((problem) => finding("warn", [target.name], problem));
-  const isHidden = hide && orReport(findings, [target.name], () => readSwitches(hide));
+  const isHidden = hide && orReport(findings, [target.name], () => hiddenTest(hide));
 
   const offered: FoundSkill[] = [];
   for (const paths of Map.groupBy(scans.flatMap(({ skills }) => skills), ({ source }) => source).values()) {
     // One good path to a skill is enough.
     const skill = paths.find((one) => flawsFor(layout, one).length === 0) ?? paths[0];
     const flaws = flawsFor(layout, skill);
-    for (const flaw of flaws) {
-      const [name, [fault, remedy]] = [skill.folder, SKILL_FLAWS[flaw]];
-      const isPosition = flaw === "nested" || flaw === "dot-folder";
-      // What lies in a folder that it merely also reads may be meant for another agent.
-      const mayBeMeant = flaw === "dot-folder" || (skill.root !== dir && alsoReads.includes(skill.root));
-      findings.push(finding(mayBeMeant ? "warn" : "fail", [target.name], {
-        code: flaw,
-        name,
-        where: isPosition ? skill.file : originalOf(subject, skill),
-        message: `skill "${name}" is not loaded: its SKILL.md ${fault}`,
-        remedy,
-      }));
-    }
+    findings.push(...flaws.map((flaw) => skipped(subject, target, skill, flaw)));
     if (flaws.length > 0) continue;
     if (isHidden && paths.every(isHidden)) findings.push(hidden(subject, target, skill));
     else offered.push(skill);
@@ -61,6 +48,21 @@ function flawsFor({ rejects = [], dotFoldersIn = [] }: SkillsLayout, { flaws, ro
   return flaws.filter((flaw) => rejects.includes(flaw) && !isExcused(flaw));
 }
 
+function skipped(subject: Subject, target: Target, skill: FoundSkill, flaw: SkillFlaw): Finding {
+  const { dir, alsoReads = [] } = target.layout.skills!;
+  const [name, [fault, remedy]] = [skill.folder, SKILL_FLAWS[flaw]];
+  const isPosition = flaw === "nested" || flaw === "dot-folder";
+  // What lies in a folder that it merely also reads may be meant for another agent.
+  const mayBeMeant = flaw === "dot-folder" || (skill.root !== dir && alsoReads.includes(skill.root));
+  return finding(mayBeMeant ? "warn" : "fail", [target.name], {
+    code: flaw,
+    name,
+    where: isPosition ? skill.file : originalOf(subject, skill),
+    message: `skill "${name}" is not loaded: its SKILL.md ${fault}`,
+    remedy,
+  });
+}
+
 /** The file to edit, which for a copy of a profile's skill is its source. */
 function originalOf({ profile }: Subject, { folder, source, text }: FoundSkill): string {
   const declared = profile?.skills.get(folder);
@@ -68,16 +70,10 @@ function originalOf({ profile }: Subject, { folder, source, text }: FoundSkill):
   return original && "text" in original && original.text === text ? child(declared.path, "SKILL.md") : source;
 }
 
-function readSwitches(hide: SkillSwitch): (skill: FoundSkill) => boolean {
-  const switches = valueAt(loadConfig({ path: mainFile(hide), format: hide.format }).value, hide.at);
-  const labelOf = ({ name, folder }: FoundSkill): string => !hide.byFolder && name || folder;
-  if ("value" in hide) return (skill) => sameValue(valueAt(switches, [labelOf(skill)]), hide.value);
-  const listed = new Set(Array.isArray(switches) ? switches.map(canonical) : []);
-  const forms = listed.size > 0 ? [hide.element, ...hide.alsoElements ?? []].map(canonical) : [];
-  const filled = (form: string, name: string, file: string): string =>
-    form.replace(/\{(name|file)\}/g, (_, key) => JSON.stringify(key === "name" ? name : file).slice(1, -1));
-  return (skill) =>
-    forms.some((form) => [skill.file, skill.source].some((file) => listed.has(filled(form, labelOf(skill), file))));
+function hiddenTest(hide: SkillSwitch): (skill: FoundSkill) => boolean {
+  const isHidden = hiddenBy(loadSwitchFile(mainFile(hide), hide), hide);
+  return ({ name, folder, file, source }) =>
+    [file, source].some((path) => isHidden(!hide.byFolder && name || folder, path));
 }
 
 function hidden({ profile }: Subject, target: Target, { folder: name }: FoundSkill): Finding {

@@ -2,12 +2,12 @@
 
 import { readUserJson } from "../../formats/read.ts";
 import { readText, realPath } from "../../host/files.ts";
+import { type Tracking, trackingOf } from "../../host/git_tracking.ts";
 import { isObject, type Json } from "../../model/json.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { isHarmless } from "../../model/secrets.ts";
 import type { Section } from "./entries.ts";
 import { type Finding, finding, type Level, type Subject } from "./finding.ts";
-import { type Tracking, trackingOf } from "./git.ts";
 
 /** A variable in any agent's syntax. A default is a literal. */
 const REFERENCE = /\$\{\w+:-([^}]*)\}|\$?\{(?:env|file|input):[^}]*\}|\$\{\w+\}|\$(?:env:)?[A-Z_][A-Z\d_]*/g;
@@ -52,9 +52,9 @@ function suspectsIn(value: Json, path: string[], name: string): { level: Level; 
     return value.flatMap((item, index) => suspectsIn(item, [...path, String(index)], flagBefore(index)));
   }
   if (isObject(value)) {
-    // `{ "secret": NAME }` refers to the credential store.
-    const members = Object.entries(value).filter(([key]) => key !== "secret");
-    return members.flatMap(([key, member]) => suspectsIn(member, [...path, key], key));
+    // `{ "secret": NAME }` refers to the credential store, so under that key only the value's own form counts.
+    return Object.entries(value)
+      .flatMap(([key, member]) => suspectsIn(member, [...path, key], key === "secret" ? "" : key));
   }
   const level = typeof value === "string" && levelOf(value.replace(REFERENCE, "$1"), name);
   return level ? [{ level, path }] : [];

@@ -2,10 +2,8 @@
 
 import { nameIn, readSkillDocument } from "../../formats/front_matter.ts";
 import { hash } from "../../formats/hash.ts";
-import { loadConfig } from "../../host/config_file.ts";
-import { child, readText, realPath, refuseDangling, refuseReadOnly } from "../../host/files.ts";
-import type { SkillSwitch } from "../../model/adapter.ts";
-import { canonical, isObject, type Json, mapValues, sameValue, valueAt } from "../../model/json.ts";
+import { child, readText, realPath, refuseReadOnly } from "../../host/files.ts";
+import { canonical, type Json, sameValue, valueAt } from "../../model/json.ts";
 import { ABSENT, editStep, isPending, type Step, type ValueChange } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { toPortable } from "../../store/workspace.ts";
@@ -16,6 +14,7 @@ import { formerSites, KEY_SEPARATOR, type Site, sitesOf } from "../places.ts";
 import { reconcile } from "../reconcile.ts";
 import { mainFile } from "../servers/board.ts";
 import type { SkillLibrary } from "./library.ts";
+import { editableSwitches, fill } from "./switches.ts";
 
 /** A switch's value is the name by which its agent knows the skill. */
 export function planHidden(context: Context, skills: SkillLibrary, force?: string): void {
@@ -72,14 +71,14 @@ function switchPlace(
   const { key, targets, model, path } = site;
   const hide = model.layout.skills!.hide!;
   const file = { path, format: hide.format };
-  const found = attempt(() => readSwitches(path, hide));
+  const found = attempt(() => editableSwitches(path, hide));
   const current = found instanceof Failure ? undefined : found;
   const list = Array.isArray(current) ? current : [];
   const records = context.ledger.slots(key);
   /** The label under which each name was last looked at. */
   const labels = new Map<string, string>();
   const printOf = (label: string, value: Json): string => hash(canonical([label, value]));
-  const wanted = (label: string): Json => "value" in hide ? hide.value : fill(hide.element, label);
+  const wanted = (label: string): Json => "value" in hide ? hide.value : fill(hide.element, { name: label });
 
   function present(label: string): Json | undefined {
     if ("value" in hide) return valueAt(current, [label]);
@@ -119,10 +118,10 @@ function switchPlace(
       return value === undefined ? ABSENT : printOf(labels.get(name)!, value);
     },
     read: () => ({ unsupported: "it is only a switch" }),
-    write: (
-      name,
-      label,
-    ) => [...labels.get(name) === label ? [] : set(labels.get(name)!, undefined), ...set(label, wanted(label))],
+    write(name, label) {
+      const old = labels.get(name)!;
+      return [...old === label ? [] : set(old, undefined), ...set(label, wanted(label))];
+    },
     remove: (name) => set(labels.get(name)!, undefined),
     notes: (_name, label) => ({ label }),
     preview: (name, label) => ({
@@ -130,20 +129,4 @@ function switchPlace(
       library: label ? ["hidden"] : [],
     }),
   };
-}
-
-function readSwitches(path: string, hide: SkillSwitch): Json | undefined {
-  const { text, value } = loadConfig({ path, format: hide.format });
-  if (text === undefined) refuseDangling(path);
-  const fits = (found: Json | undefined, depth: number): boolean =>
-    found === undefined || (depth === hide.at.length && "element" in hide ? Array.isArray(found) : isObject(found));
-  const misfit = hide.at.findIndex((_, index) => !fits(valueAt(value, hide.at.slice(0, index + 1)), index + 1));
-  if (misfit < 0) return valueAt(value, hide.at);
-  const message = `"${hide.at.slice(0, misfit + 1).join(".")}" has a form that cannot hold a switch for one skill`;
-  throw new Failure({ code: "invalid", where: path, message, remedy: "Write it out in its long form, or remove it." });
-}
-
-function fill(template: Json, name: string): Json {
-  if (typeof template === "string") return template.replaceAll("{name}", () => name);
-  return isObject(template) ? mapValues(template, (value) => fill(value, name)) : template;
 }

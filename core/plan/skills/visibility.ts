@@ -26,7 +26,8 @@ export function warnOfVisibility(context: Context): void {
       const there = other === dir ? new Set() : namesIn(other);
       const isOff = ({ status }: Change): boolean => status === "disabled" || status === "remove";
       for (const { name } of own.filter((row) => isOff(row) && there.has(row.name))) {
-        warn(context, `${target}: skill "${name}" is switched off, but it still finds it in ${other}.`);
+        const remedy = skills.hide ? ' To hide it there too, use "hidden": true.' : "";
+        warn(context, `${target}: skill "${name}" is switched off, but it still finds it in ${other}.${remedy}`);
       }
       if (isNew(other) && own.some((row) => !isOff(row) && there.has(row.name))) {
         warn(context, `${target} also reads ${other}, so it finds some skills by two paths.`);

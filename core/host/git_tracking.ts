@@ -1,10 +1,10 @@
 // Asking the user's git about one file, without letting the repository run anything.
 
 import { basename, dirname, join } from "@std/path";
-import type { Environment } from "../../host/environment.ts";
-import { lstatOf } from "../../host/files.ts";
-import { findCommand } from "../../host/processes.ts";
-import { attempt } from "../../model/problem.ts";
+import { attempt } from "../model/problem.ts";
+import type { Environment } from "./environment.ts";
+import { lstatOf } from "./files.ts";
+import { findCommand } from "./processes.ts";
 
 const PATIENCE_MS = 5000;
 /** What git needs to find the user's own ignore rules. */
