@@ -27,9 +27,10 @@ export class Placeholders {
     const pieces = text.split(/(⟦hidden-\d+⟧)/);
     const placeholderOf = (value: string): string =>
       `⟦hidden-${this.#values.indexOf(value) + 1 || this.#values.push(value)}⟧`;
-    return pieces.map((piece, index) => index % 2 ? placeholderOf(piece) : hideCredentials(piece, placeholderOf)).join(
-      "",
+    const hidden = pieces.map((piece, index) =>
+      index % 2 ? placeholderOf(piece) : hideCredentials(piece, placeholderOf)
     );
+    return hidden.join("");
   }
 
   reveal(text: string): string {

@@ -1,5 +1,5 @@
 import { planUndo } from "../apply/undo.ts";
-import type { Change } from "../model/plan.ts";
+import type { Change, Status } from "../model/plan.ts";
 import { Failure } from "../model/problem.ts";
 import { readSummaries } from "../store/journal.ts";
 import type { Session } from "./session.ts";
@@ -21,6 +21,22 @@ export function history({ workspace }: Session): PastSync[] {
   return journals.map(({ id, time, command, profile, changes }) => (
     { id, time, command, profile, undone: undone.has(id), changes }
   ));
+}
+
+/** The rows of one status. `more` counts the names that are left out. */
+export interface Part {
+  status: Status;
+  names: string[];
+  more: number;
+  targets: string[];
+}
+
+export function partsOf(changes: Change[], mostNames: number): Part[] {
+  return [...Map.groupBy(changes, ({ status }) => status)].map(([status, rows]) => {
+    const names = [...new Set(rows.map(({ name }) => name))];
+    const more = names.splice(mostNames).length;
+    return { status, names, more, targets: [...new Set(rows.map(({ target }) => target))] };
+  });
 }
 
 /** The id of what agb wrote last. */

@@ -7,6 +7,7 @@ import type { Board, Context } from "../plan/board.ts";
 import { INSTRUCTIONS, instructionsBoard, type Prose } from "../plan/instructions.ts";
 import { reconcile } from "../plan/reconcile.ts";
 import { noSharedFolder } from "../plan/servers/library.ts";
+import { readProfile } from "./read_profile.ts";
 import { type Session, withProfile } from "./session.ts";
 import type { Outcome } from "./transact.ts";
 
@@ -18,9 +19,7 @@ export interface Instructions {
 }
 
 export async function readInstructions(session: Session, profile?: string): Promise<Instructions> {
-  let found!: Instructions;
-  await withProfile(session, { profile, command: "read", dryRun: true }, (context) => found = open(context).current);
-  return found;
+  return (await readProfile(session, { profile }, (context) => open(context).current)).seen;
 }
 
 /**

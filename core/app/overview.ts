@@ -7,7 +7,8 @@ import { type Profile, profilesOf } from "../sources/profile.ts";
 import { manifestOrDefault } from "./init.ts";
 import { takeInventory } from "./list.ts";
 import { type Row, rowsOf } from "./overview/rows.ts";
-import { type Scope, type Session, withProfile } from "./session.ts";
+import { readProfile } from "./read_profile.ts";
+import type { Scope, Session } from "./session.ts";
 
 export interface Overview {
   /** `new` has no profile yet, and shows what the installed agents have. `broken` has only problems. */
@@ -45,25 +46,25 @@ export async function overview(session: Session, { profile, project, onOpen }: O
     result.profile = result.profiles.find((name) => name === profile) ?? result.profiles[0];
     const manifest = project ? undefined : await manifestOrDefault(session, onDisk);
     const scope = { profile: result.profile, project, manifest };
-    const { plan } = await withProfile(session, { ...scope, command: "list", dryRun: true }, async (context) => {
-      const { targets, broken, shared } = context.profile;
+    const { plan, seen } = await readProfile(session, scope, async (context) => {
       onOpen?.(context.profile);
-      result.shared = shared;
-      result.targets = [
-        ...targets.map(({ name, adapter }) => ({ name, agent: adapter.name })),
-        ...broken.map(({ name }) => ({ name, agent: "Broken plugin" })),
-      ];
-      result.rows = rowsOf(context, await takeInventory(context)).sort(inOrder);
+      const rows = rowsOf(context, await takeInventory(context)).sort(inOrder);
+      return { shared: context.profile.shared, targets: columnsOf(context.profile, rows), rows };
     });
-    const former = new Set(result.rows.flatMap(({ cells }) => cells.map(({ target }) => target)));
-    for (const { name } of result.targets) former.delete(name);
-    result.targets.push(...[...former].map((name) => ({ name, agent: "Former target" })));
     const state = manifest === onDisk ? "ready" : "new";
-    return { ...result, state, warnings: plan.warnings, problems: plan.problems };
+    return { ...result, ...seen, state, warnings: plan.warnings, problems: plan.problems };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { ...result, problems: error.problems };
   }
+}
+
+/** The profile's targets, and those that have left it but still hold something. */
+function columnsOf({ targets, broken }: Profile, rows: Row[]): Overview["targets"] {
+  const agents = new Map(targets.map(({ name, adapter }) => [name, adapter.name]));
+  for (const { name } of broken) agents.set(name, "Broken plugin");
+  for (const { target } of rows.flatMap(({ cells }) => cells)) agents.getOrInsert(target, "Former target");
+  return [...agents].map(([name, agent]) => ({ name, agent }));
 }
 
 const NAMES = new Intl.Collator("en", { numeric: true });

@@ -6,17 +6,17 @@ import { attempt, Failure } from "../model/problem.ts";
 import { maskProse } from "../model/secrets.ts";
 import { planSync } from "../plan/make_plan.ts";
 import type { Profile } from "../sources/profile.ts";
-import { type Scope, type Session, withProfile } from "./session.ts";
+import { readProfile } from "./read_profile.ts";
+import type { Scope, Session } from "./session.ts";
 
 export type Previewed = Pick<Change, "target" | "kind" | "name"> & Preview;
 
 /** Both sides, masked, of each row that the plan has for `items`, which are written `KIND/NAME`. */
 export async function previews(session: Session, scope: Scope & { items: string[] }): Promise<Previewed[]> {
   const wanted = new Set(scope.items);
-  let profile!: Profile;
-  const { plan } = await withProfile(session, { ...scope, command: "plan", dryRun: true }, (context) => {
-    profile = context.profile;
-    return planSync(context);
+  const { plan, seen: profile } = await readProfile(session, scope, async (context) => {
+    await planSync(context);
+    return context.profile;
   });
   return plan.changes.filter(({ kind, name }) => wanted.has(`${kind}/${name}`)).flatMap((change) => {
     const { target, kind, name } = change;

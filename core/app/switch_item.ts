@@ -1,9 +1,6 @@
 // Switching a server or skill on or off for one target, by an override in the manifest.
 
-import { editConfig } from "../formats/edit.ts";
-import { realPath, refuseReadOnly } from "../host/files.ts";
-import { type JsonObject, sameValue, valueAt } from "../model/json.ts";
-import { editStep, type ValueChange } from "../model/plan.ts";
+import { realPath } from "../host/files.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import type { Target } from "../model/target.ts";
 import type { Context, Library } from "../plan/board.ts";
@@ -14,8 +11,8 @@ import { serverLibrary } from "../plan/servers/library.ts";
 import { skillBoard } from "../plan/skills/board.ts";
 import { planHidden } from "../plan/skills/hidden.ts";
 import { skillLibrary } from "../plan/skills/library.ts";
-import { type Manifest, parseManifest } from "../sources/manifest.ts";
-import { type Profile, profilesOf } from "../sources/profile.ts";
+import type { Profile } from "../sources/profile.ts";
+import { editOverrides, type Setting } from "./overrides.ts";
 import { listedTarget, openContext, type Session, withProfile } from "./session.ts";
 import type { Outcome } from "./transact.ts";
 
@@ -26,9 +23,6 @@ export interface SwitchOptions {
   on: boolean;
   profile?: string;
 }
-
-/** The keys that an override gets. One that holds `undefined` is taken away. */
-type Setting = { enabled: boolean | undefined; hidden?: true };
 
 /** Missing when the item is not one that the target could be given. */
 export function isSwitchedOn<V>(
@@ -49,18 +43,8 @@ export function switchItem(session: Session, options: SwitchOptions): Promise<Ou
   return withProfile(session, { profile, command, skipConflicts: true }, async (before) => {
     const { plan, ledger, failedLinks } = before;
     const settings = settingsFor(before, { ...options, target: listedTarget(before.profile, options.target) });
-    let { manifest } = before.profile;
-    const file = { path: realPath(manifest.path), format: "jsonc" } as const;
-    refuseReadOnly(file.path);
-    for (const [target, setting] of settings) {
-      for (const [key, value] of Object.entries(setting)) {
-        const path = [...overridePath(before.profile, target), `${kind}s`, name, key];
-        if (sameValue(valueAt(manifest.raw, path), value)) continue;
-        const change = value === undefined ? removal(manifest, path) : changeAt(manifest, path, value);
-        plan.steps.push(editStep(file, change));
-        manifest = parseManifest(manifest.path, textAfter(manifest, change));
-      }
-    }
+    const { steps, manifest } = editOverrides(before.profile, options, settings);
+    plan.steps.push(...steps);
 
     const scope = { profile: before.profile.name, manifest, targets: [...settings.keys()] };
     const context = { ...await openContext(session, scope, ledger, failedLinks), plan };
@@ -103,31 +87,4 @@ function settingsFor(context: Context, { kind, name, target, on }: SwitchOptions
   }
   const findsItAnyway = sharers.length > 0 || (own.layout.skills?.hide && writersOf(alsoReads).length > 0);
   return new Map([findsItAnyway ? hide(own) : [target, { enabled: false }]]);
-}
-
-/** The manifest may spell a target in another letter case. */
-function overridePath({ manifest, name, serverOverrides }: Profile, target: string): string[] {
-  const written = Object.keys(profilesOf(manifest)[name].overrides ?? {});
-  const alike = serverOverrides.has(target) && !written.includes(target) &&
-    written.find((key) => key.toLowerCase() === target.toLowerCase());
-  return ["setup", "profiles", name, "overrides", alike || target];
-}
-
-function changeAt({ raw }: Manifest, path: string[], after?: boolean): ValueChange {
-  return { path, before: valueAt(raw, path), after };
-}
-
-function textAfter({ text, path: file }: Manifest, { path, after }: ValueChange): string {
-  return editConfig(text, "jsonc", [{ path, value: after }], file);
-}
-
-/** Takes a key away, with the objects of `overrides` that held nothing else, not even a comment. */
-function removal(manifest: Manifest, path: string[]): ValueChange {
-  const commentsAfter = (path: string[]): number =>
-    textAfter(manifest, changeAt(manifest, path)).split(/\/[/*]/).length;
-  const parent = path.slice(0, -1);
-  const isAlone = parent.length > 3 && Object.keys(valueAt(manifest.raw, parent) as JsonObject).length === 1;
-  return isAlone && commentsAfter(parent) === commentsAfter(path)
-    ? removal(manifest, parent)
-    : changeAt(manifest, path);
 }

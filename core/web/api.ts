@@ -39,7 +39,8 @@ export interface Launch {
 type InputOf<Entries extends v.ObjectEntries> = v.InferOutput<v.StrictObjectSchema<Entries, undefined>>;
 export type Endpoint<Input, Output> = (launch: Launch, input: Input) => Promise<Output>;
 
-function reads<const Entries extends v.ObjectEntries, Output>(
+/** A call that runs only on input of this shape. */
+function checked<const Entries extends v.ObjectEntries, Output>(
   entries: Entries,
   run: (launch: Launch, input: InputOf<Entries>) => Output | Promise<Output>,
 ): Endpoint<InputOf<Entries>, Output> {
@@ -53,11 +54,12 @@ function reads<const Entries extends v.ObjectEntries, Output>(
   };
 }
 
+/** A call that runs one transaction, and answers with its receipt. */
 function writes<const Entries extends v.ObjectEntries>(
   entries: Entries,
   run: (session: Session, input: InputOf<Entries>) => Promise<Outcome>,
 ): Endpoint<InputOf<Entries>, Receipt> {
-  return reads(entries, ({ session }, input) => receiptOf(session, () => run(session, input)));
+  return checked(entries, ({ session }, input) => receiptOf(session, () => run(session, input)));
 }
 
 const profile = v.optional(filled);
@@ -65,19 +67,19 @@ const scope = { profile, project: v.optional(filled) };
 const flag = v.optional(boolean);
 
 export const API = {
-  about: reads({}, ({ session, profile }) => ({
+  about: checked({}, ({ session, profile }) => ({
     profile,
     dryRun: isDryRunForced(session.workspace),
     presets: [...PRESETS].map(([name, { description }]) => ({ name, description })),
   })),
-  changes: reads({ seen: v.optional(v.number()) }, ({ changes }, { seen }) => changes.after(seen)),
-  overview: reads(scope, ({ session, changes }, input) => {
+  changes: checked({ seen: v.optional(v.number()) }, ({ changes }, { seen }) => changes.after(seen)),
+  overview: checked(scope, ({ session, changes }, input) => {
     return overview(session, { ...input, onOpen: (profile) => changes.follow(profile) });
   }),
-  previews: reads({ ...scope, items: list(string) }, ({ session }, input) => previews(session, input)),
-  history: reads({}, ({ session }) => history(session).map(summaryOf)),
-  setAside: reads({}, ({ session }) => setAsideItems(session)),
-  doctor: reads({ profile }, ({ session }, input) => doctor(session, input)),
+  previews: checked({ ...scope, items: list(string) }, ({ session }, input) => previews(session, input)),
+  history: checked({}, ({ session }) => history(session).map(summaryOf)),
+  setAside: checked({}, ({ session }) => setAsideItems(session)),
+  doctor: checked({ profile }, ({ session }, input) => doctor(session, input)),
 
   init: writes({ profile }, init),
   sync: writes({ ...scope, prune: flag, skipConflicts: flag }, sync),
@@ -96,23 +98,23 @@ export const API = {
   }),
   removeServer: writes({ ...scope, name: string }, removeServer),
 
-  openFolder: reads({ profile }, ({ session }, input) => openSharedFolder(session, input.profile)),
-  instructions: reads({ profile }, async ({ session, placeholders }, input) => {
+  openFolder: checked({ profile }, ({ session }, input) => openSharedFolder(session, input.profile)),
+  instructions: checked({ profile }, async ({ session, placeholders }, input) => {
     const { text, revision } = await readInstructions(session, input.profile);
     return { text: placeholders.hide(text), revision };
   }),
-  saveInstructions: reads({ profile, text: string, revision: string }, async ({ session, placeholders }, input) => {
+  saveInstructions: checked({ profile, text: string, revision: string }, async ({ session, placeholders }, input) => {
     const text = placeholders.reveal(input.text);
     const receipt = await receiptOf(session, () => saveInstructions(session, { ...input, text }));
     return { ...receipt, revision: revisionOf(text) };
   }),
 
-  projects: reads({}, ({ session }) => knownProjects(session)),
-  findProject: reads(
+  projects: checked({}, ({ session }) => knownProjects(session)),
+  findProject: checked(
     { project: filled },
     ({ session }, input) => findProject(session.workspace.environment, input.project),
   ),
-  reviewProject: reads({ project: filled }, ({ session }, { project }) => reviewMasked(session, project)),
+  reviewProject: checked({ project: filled }, ({ session }, { project }) => reviewMasked(session, project)),
   trust: writes({ project: filled, digest: filled }, (session, { project, digest }) => {
     return trustReviewed(session, project, digest);
   }),

@@ -1,6 +1,6 @@
 // Builds the client from its sources. In the bundle, this module is replaced by its result.
 
-import { fromFileUrl } from "@std/path";
+import { basename, fromFileUrl } from "@std/path";
 import * as esbuild from "esbuild";
 
 /** The text of each file of the page, by name. */
@@ -29,7 +29,7 @@ export async function pageFiles(): Promise<Record<string, string>> {
       plugins: [fromDeno],
       write: false,
     });
-    return Object.fromEntries(outputFiles.map(({ path, text }) => [path.split(/[\\/]/).at(-1)!, text]));
+    return Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]));
   } finally {
     await esbuild.stop();
   }

@@ -1,9 +1,8 @@
 // What the page is told of a write. A plan itself never leaves the process, since its steps hold values.
 
-import { lastSync, type PastSync } from "../app/history.ts";
+import { lastSync, type Part, partsOf, type PastSync } from "../app/history.ts";
 import type { Session } from "../app/session.ts";
 import type { Outcome } from "../app/transact.ts";
-import { isPending, type Status } from "../model/plan.ts";
 import type { Problem } from "../model/problem.ts";
 
 export interface Receipt {
@@ -24,16 +23,11 @@ export async function receiptOf(session: Session, write: () => Promise<Outcome>)
 }
 
 export interface SyncSummary extends Omit<PastSync, "changes"> {
-  parts: { status: Status; names: string[]; more: number; targets: string[] }[];
+  parts: Part[];
 }
 
 const MOST_NAMES = 5;
 
 export function summaryOf({ changes, ...sync }: PastSync): SyncSummary {
-  const parts = [...Map.groupBy(changes.filter(isPending), ({ status }) => status)].map(([status, rows]) => {
-    const names = [...new Set(rows.map(({ name }) => name))];
-    const more = names.splice(MOST_NAMES).length;
-    return { status, names, more, targets: [...new Set(rows.map(({ target }) => target))] };
-  });
-  return { ...sync, parts };
+  return { ...sync, parts: partsOf(changes, MOST_NAMES) };
 }

@@ -1,7 +1,9 @@
-import { history, type PastSync, undo } from "../../app/history.ts";
+import { history, partsOf, type PastSync, undo } from "../../app/history.ts";
 import { EXIT, type Invocation } from "../command.ts";
 import { printJson, report } from "../report.ts";
 import { styleOf, table } from "../style.ts";
+
+const MOST_NAMES = 3;
 
 export function run(invocation: Invocation): number {
   const syncs = history(invocation.session);
@@ -12,10 +14,8 @@ export function run(invocation: Invocation): number {
 }
 
 function rowOf({ id, time, command, profile, undone, changes }: PastSync): string[] {
-  const parts = [...Map.groupBy(changes, ({ status }) => status)].map(([status, rows]) => {
-    const names = [...new Set(rows.map(({ name }) => name))];
-    return `${status} ${names.slice(0, 3).join(", ")}${names.length > 3 ? ` and ${names.length - 3} more` : ""}`;
-  });
+  const parts = partsOf(changes, MOST_NAMES)
+    .map(({ status, names, more }) => `${status} ${names.join(", ")}${more > 0 ? ` and ${more} more` : ""}`);
   const when = new Date(time).toLocaleString("sv");
   return [String(parseInt(id)), when, command, profile ?? "", `${undone ? "(undone) " : ""}${parts.join("; ")}`];
 }

@@ -1,5 +1,6 @@
 import { basename } from "@std/path";
-import { checkPlugin, createPlugin, listAdapters, type ListedAdapter } from "../../app/plugins.ts";
+import { checkPlugin, createPlugin } from "../../app/plugin_authoring.ts";
+import { listAdapters, type ListedAdapter } from "../../app/plugins.ts";
 import { describeProblem } from "../../model/problem.ts";
 import { EXIT, type Invocation } from "../command.ts";
 import { printJson, printWarnings } from "../report.ts";

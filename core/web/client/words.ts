@@ -1,6 +1,7 @@
 import type { Overview } from "../../app/overview.ts";
 import type { Cell, Row } from "../../app/overview/rows.ts";
 import type { Kind } from "../../model/plan.ts";
+import type { Problem } from "../../model/problem.ts";
 
 export const KIND_NAMES: Record<Kind, [one: string, several: string]> = {
   mcp: ["Server", "Servers"],
@@ -15,10 +16,12 @@ export function count(number: number, noun: string): string {
 
 /** agb's messages are written to follow a colon. */
 export function sentence(text: string): string {
-  return text.replace(/^(?!agb)[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(
-    /^[^\n]*[\w")]$/,
-    "$&.",
-  );
+  const capitalised = text.replace(/^(?!agb)[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  return capitalised.replace(/^[^\n]*[\w")]$/, "$&.");
+}
+
+export function problemLine({ where, message, remedy = "" }: Problem): string {
+  return `${where ? `${where}: ${message}.` : sentence(message)} ${remedy}`;
 }
 
 /** Such as "Codex (cx)". */

@@ -2,12 +2,11 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Problem } from "../../../model/problem.ts";
 import type { Receipt } from "../../receipts.ts";
 import { call, problemsOf } from "../calls.ts";
 import { refresh } from "../live.ts";
 import { createStore } from "../store.ts";
-import { count, sentence } from "../words.ts";
+import { count, problemLine } from "../words.ts";
 import { Icon } from "./icon.tsx";
 import { Notice } from "./notice.tsx";
 import type { Tone } from "./status.tsx";
@@ -27,20 +26,14 @@ addEventListener("hashchange", () => message.set(undefined));
 
 export const tell = message.set;
 
-function linesOf(problems: Problem[]): string[] {
-  return problems.map(({ where, message, remedy }) =>
-    `${where ? `${where}: ${message}.` : sentence(message)} ${remedy ?? ""}`
-  );
-}
-
 export function tellFailure(error: unknown): void {
-  tell({ tone: "bad", title: "That did not work", lines: linesOf(problemsOf(error)) });
+  tell({ tone: "bad", title: "That did not work", lines: problemsOf(error).map(problemLine) });
   refresh();
 }
 
 export function tellReceipt(done: string, { applied, id, conflicts, warnings, problems }: Receipt): void {
   const left = conflicts > 0 ? [`Still to settle: ${count(conflicts, "conflict")}.`] : [];
-  const lines = [...linesOf(problems), ...left, ...warnings];
+  const lines = [...problems.map(problemLine), ...left, ...warnings];
   const tone = applied && conflicts + problems.length === 0 ? "good" : "warn";
   tell({ tone, title: applied ? done : "Nothing was written", lines, id });
   refresh();

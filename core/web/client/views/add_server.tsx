@@ -6,7 +6,7 @@ import { Dialog } from "../parts/dialog.tsx";
 import { Field } from "../parts/field.tsx";
 import { Notice, Problems } from "../parts/notice.tsx";
 import { tellReceipt } from "../parts/toast.tsx";
-import { sentence } from "../words.ts";
+import { problemLine, sentence } from "../words.ts";
 
 const TYPES = { stdio: "Program", http: "Address (http)", sse: "Address (sse)", json: "Paste JSON" };
 type Type = keyof typeof TYPES;
@@ -67,12 +67,11 @@ export function AddServer({ scope, onClose }: { scope: Scope; onClose(): void })
 
   function field(name: keyof Values): { name: string; value: string; error?: string; onInput(value: string): void } {
     const problem = problems.find((problem) => fieldOf(type, problem) === name);
-    const place = problem?.where?.replace(/^JSON:(\d+):(\d+)/, "Line $1, column $2");
+    const where = problem?.where?.replace(/^JSON:(\d+):(\d+)/, "Line $1, column $2");
     return {
       name,
       value: values[name],
-      error: problem &&
-        `${place ? `${place}: ${problem.message}.` : sentence(problem.message)} ${problem.remedy ?? ""}`,
+      error: problem && problemLine({ ...problem, where }),
       onInput(value) {
         setValues((old) => ({ ...old, [name]: value }));
         setProblems((old) => old.filter((other) => (fieldOf(type, other) ?? name) !== name));

@@ -9,7 +9,7 @@ import { Card, Pending } from "../parts/layout.tsx";
 import { Notice } from "../parts/notice.tsx";
 import { tellReceipt } from "../parts/toast.tsx";
 import { createStore } from "../store.ts";
-import { sentence } from "../words.ts";
+import { problemLine } from "../words.ts";
 
 /** What is typed and not saved, by profile, with the revision that it started from. It outlives the view. */
 const drafts = createStore(new Map<string, Instructions>());
@@ -46,8 +46,7 @@ export function Editor({ profile }: { profile: string }): VNode {
       }
       tellReceipt("Saved AGENTS.md", receipt);
     } catch (error) {
-      const [{ message, remedy = "" }] = problemsOf(error);
-      setError(`${sentence(message)} ${remedy}`);
+      setError(problemLine(problemsOf(error)[0]));
     }
     setBusy(false);
   }
