@@ -5,11 +5,11 @@ import * as esbuild from "esbuild";
 
 /** The text of each file of the page, by name. */
 export async function pageFiles(): Promise<Record<string, string>> {
-  // Preact is in Deno's cache, where esbuild would not look.
+  // The libraries are in Deno's cache, where esbuild would not look.
   const fromDeno: esbuild.Plugin = {
     name: "deno",
     setup(build: esbuild.PluginBuild): void {
-      build.onResolve({ filter: /^preact\b/ }, ({ path }) => ({ path: fromFileUrl(import.meta.resolve(path)) }));
+      build.onResolve({ filter: /^(preact|diff)\b/ }, ({ path }) => ({ path: fromFileUrl(import.meta.resolve(path)) }));
     },
   };
   try {

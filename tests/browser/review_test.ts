@@ -94,3 +94,12 @@ Deno.test("unmanaged items are imported, and the doctor's findings follow the fi
   await tab.sees("front matter");
   await tab.audit();
 });
+
+Deno.test("a diff shows a line that is added or removed although its like stays", async () => {
+  using home = await sharingHome();
+  home.write(`${SHARED}/AGENTS.md`, "Ask first.\nBe kind.\nAsk first.\n");
+  await home.sync();
+  home.write(`${SHARED}/AGENTS.md`, "Ask first.\nBe kind.\n");
+  await using tab = await open(home, { view: "Review" });
+  await tab.sees("− Ask first.");
+});

@@ -1,15 +1,20 @@
+import { diffArrays } from "diff";
 import type { VNode } from "preact";
 
 /** Lines that are the same on both sides and further than this from a change are left out. */
 const CONTEXT = 2;
+/** Two texts that are further apart than this are shown whole, since the search grows with its square. */
+const MOST_EDITS = 1000;
 
 type Line = [sign: "+" | "−" | " " | "⋯", text: string];
 
 const LOOKS = { "+": "good", "−": "bad", " ": "", "⋯": "quiet" };
 
-function marked(lines: string[], other: string[], sign: Line[0]): Line[] {
-  const there = new Set(other);
-  return lines.map((text) => [there.has(text) ? " " : sign, text]);
+function compared(before: string[], after: string[]): Line[] {
+  const signed = (sign: Line[0], lines: string[]): Line[] => lines.map((text) => [sign, text]);
+  const runs = diffArrays(before, after, { maxEditLength: MOST_EDITS });
+  if (!runs) return [...signed("−", before), ...signed("+", after)];
+  return runs.flatMap(({ added, removed, value }) => signed(added ? "+" : removed ? "−" : " ", value));
 }
 
 function shortened(lines: Line[]): Line[] {
@@ -38,22 +43,14 @@ export function Listing({ label, lines }: { label: string; lines: string[] }): V
 }
 
 export function Diff({ before, after }: { before: string[]; after: string[] }): VNode {
-  const [old, next] = [marked(before, after, "−"), marked(after, before, "+")];
-  const lines: Line[] = [];
-  let at = 0;
-  for (const line of next) {
-    while (old[at]?.[0] === "−") lines.push(old[at++]);
-    if (line[0] === " ") at++;
-    lines.push(line);
-  }
-  lines.push(...old.slice(at).filter(([sign]) => sign === "−"));
+  const lines = compared(before, after);
   if (lines.every(([sign]) => sign === " ")) {
-    return <p class="hint">The difference is in masked values, order or form.</p>;
+    return <p class="hint">The difference is in masked values or in form.</p>;
   }
   return <Lines label="Changes" lines={shortened(lines)} />;
 }
 
 /** One side of a comparison, with the lines marked that the other side lacks. */
 export function Side({ label, lines, other }: { label: string; lines: string[]; other: string[] }): VNode {
-  return <Lines label={label} lines={shortened(marked(lines, other, "+"))} />;
+  return <Lines label={label} lines={shortened(compared(other, lines).filter(([sign]) => sign !== "−"))} />;
 }
