@@ -1,9 +1,9 @@
 import { readUserJson } from "../formats/read.ts";
-import { lstatOf, readText } from "../host/files.ts";
+import { readText } from "../host/files.ts";
 import { printAt } from "../host/tree.ts";
-import { Failure } from "../model/problem.ts";
+import { attempt, Failure } from "../model/problem.ts";
 import { type Board, warn } from "../plan/board.ts";
-import { refuseCredential } from "../plan/credentials_in_files.ts";
+import { credentialInSkill, refuseCredential } from "../plan/credentials_in_files.ts";
 import { instructionsBoard } from "../plan/instructions.ts";
 import { planMemory } from "../plan/memory/mod.ts";
 import { reconcile } from "../plan/reconcile.ts";
@@ -11,12 +11,15 @@ import { serverBoard } from "../plan/servers/board.ts";
 import { skillBoard } from "../plan/skills/board.ts";
 import { skillAt } from "../plan/skills/skill.ts";
 import { shellWord } from "../plan/ways_out.ts";
+import { loadManifest } from "../sources/manifest.ts";
+import { pickProfile } from "../sources/profile.ts";
 import { EARLIER, listSetAside, PROJECT_MARK, projectTag, type SetAside } from "../store/archive.ts";
 import { trustedProjects } from "../store/trust.ts";
 import { matcherFor } from "./item_name.ts";
+import { type LostSource, lostSources, planRefill, savedVersion } from "./lost_source.ts";
 import { type Session, withProfile } from "./session.ts";
 import { sync } from "./sync.ts";
-import { type Outcome, recoverFirst } from "./transact.ts";
+import { type Outcome, recoverFirst, transact } from "./transact.ts";
 import { withVariables } from "./variables.ts";
 
 export interface RestoreOptions {
@@ -33,10 +36,56 @@ export function setAsideItems({ workspace }: Session): SetAside[] {
 
 /** Puts a set-aside item back in the library and the agents. A version that it replaces is set aside in turn. */
 export async function restore(session: Session, options: RestoreOptions): Promise<Outcome> {
-  const notes = await recoverFirst(session.workspace, options.dryRun);
-  // What was deleted since the last sync is set aside only by the next one.
-  await syncIfItSetsAside(session, options);
-  const found = setAsideItems(session).find((item) => item.id === options.name || matcherFor(options.name)(item));
+  const { workspace } = session;
+  const notes = await recoverFirst(workspace, options.dryRun);
+  const manifest = loadManifest(workspace.manifest);
+  const profile = manifest && attempt(() => pickProfile(manifest, options.profile));
+  // A project's item needs no profile.
+  if (profile instanceof Failure && !findSetAside(session, options.name)?.from.includes(PROJECT_MARK)) throw profile;
+  let outcome: Outcome | undefined;
+  if (typeof profile === "string") {
+    outcome = await refill(session, profile, lostSources(workspace, manifest!, profile), options);
+    // What was deleted since the last sync is set aside only by the next one.
+    if (!outcome) await syncIfItSetsAside(session, options);
+  }
+  outcome ??= await restoreSetAside(session, options);
+  outcome.plan.warnings.unshift(...notes);
+  return outcome;
+}
+
+/** Restores the skill if its folder is among the `lost`, and passes it on once no other is. */
+async function refill(
+  session: Session,
+  profile: string,
+  lost: LostSource[],
+  options: RestoreOptions,
+): Promise<Outcome | undefined> {
+  const { workspace } = session;
+  const run = { profile, command: "restore", dryRun: options.dryRun, skipConflicts: true };
+  for (const source of lost) {
+    const saved = savedVersion(workspace, source, options.name);
+    if (!saved) continue;
+    if (!isCleared(saved.from, options)) refuseCredential(source.names[0], credentialInSkill(skillAt(saved.path)));
+    const filled = await transact(workspace, run, () => planRefill(workspace, profile, source, saved));
+    if (!filled.applied || lost.some(({ folder }) => folder !== source.folder)) return filled;
+    const requests = new Map(source.names.map((name) => [name, {}]));
+    const passedOn = await withProfile(session, run, (context) => reconcile(skillBoard(context), context, requests));
+    passedOn.plan.changes.unshift(...filled.plan.changes);
+    return passedOn;
+  }
+}
+
+/** An agent's own version was never shared, so its credentials need the user's word. */
+function isCleared(from: string, { allowLiteral = false }: RestoreOptions): boolean {
+  return from === "library" || from === EARLIER || allowLiteral;
+}
+
+function findSetAside(session: Session, written: string): SetAside | undefined {
+  return setAsideItems(session).find((item) => item.id === written || matcherFor(written)(item));
+}
+
+function restoreSetAside(session: Session, options: RestoreOptions): Promise<Outcome> {
+  const found = findSetAside(session, options.name);
   if (!found) {
     const names = [...new Set(setAsideItems(session).map(({ name }) => name))];
     const remedy = names.length > 0 ? `Set aside: ${names.join(", ")}` : "Nothing is set aside.";
@@ -46,16 +95,14 @@ export async function restore(session: Session, options: RestoreOptions): Promis
   const { kind, name, path } = found;
   const [from, tag] = found.from.split(PROJECT_MARK);
   const project = tag && projectOf(session, found, tag);
-  // An agent's own version was never shared, so its credentials need the user's word.
-  const isCleared = from === "library" || from === EARLIER || options.allowLiteral;
+  const mayShare = isCleared(from, options);
   return withProfile(session, { ...options, project, command: "restore", skipConflicts: true }, (context) => {
     function putBack<V>(board: Board<V>, value: V): void {
       const { library } = board;
-      if (!isCleared) refuseCredential(name, library.credentialIn?.(value, library.items.get(name)?.value));
+      if (!mayShare) refuseCredential(name, library.credentialIn?.(value, library.items.get(name)?.value));
       // Whether a project's agents get it is a matter of trust, which its sync checks.
       reconcile(board, context, new Map([[name, { value, storeOnly: !!project }]]));
     }
-    context.plan.warnings.push(...notes);
     if (project) warn(context, `It belongs to a project. To pass it on: agb sync --project ${shellWord(project)}`);
     if (kind === "memory") planMemory(context, { name, keep: { print: printAt(path), path } });
     else if (kind === "skill") putBack(skillBoard(context), skillAt(path));
@@ -64,7 +111,7 @@ export async function restore(session: Session, options: RestoreOptions): Promis
     } else {
       const board = serverBoard(context);
       const server = board.library.fromEntry(name, readUserJson(readText(path) ?? "", path));
-      putBack(board, isCleared ? server : withVariables(context, board.library, name, server).value);
+      putBack(board, mayShare ? server : withVariables(context, board.library, name, server).value);
     }
   });
 }
@@ -77,8 +124,6 @@ function projectOf({ workspace }: Session, { name, path }: SetAside, tag: string
 }
 
 async function syncIfItSetsAside(session: Session, { name, profile, dryRun }: RestoreOptions): Promise<void> {
-  // A project needs no manifest.
-  if (!lstatOf(session.workspace.manifest)) return;
   const { plan } = await sync(session, { profile, dryRun: true });
   const isGoing = plan.changes.some((row) => matcherFor(name)(row) && row.status === "remove");
   if (isGoing) await sync(session, { profile, dryRun, skipConflicts: true });
