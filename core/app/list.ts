@@ -1,10 +1,14 @@
+import { join } from "@std/path";
 import type { Change, Kind, Status } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
+import type { Target } from "../model/target.ts";
 import { type Board, type Context, isSelected, type Library } from "../plan/board.ts";
 import { isUnsupported } from "../plan/gather.ts";
+import { instructionsBoard } from "../plan/instructions.ts";
 import { oneRowEach, openBoards, planSync } from "../plan/make_plan.ts";
+import { serverBoard } from "../plan/servers/board.ts";
 import type { ServerLibrary } from "../plan/servers/library.ts";
-import type { SkillLibrary } from "../plan/skills/library.ts";
+import { type SkillLibrary, skillLibrary } from "../plan/skills/library.ts";
 import { loadManifest } from "../sources/manifest.ts";
 import { manifestOrDefault } from "./init.ts";
 import { type Scope, type Session, withProfile } from "./session.ts";
@@ -18,34 +22,58 @@ export interface Inventory {
   warnings: string[];
 }
 
+interface Stock {
+  items: Listed[];
+  servers: ServerLibrary;
+  skills: SkillLibrary;
+}
+
+export interface ListOptions extends Scope {
+  serversOnly?: boolean;
+}
+
 /** What every target has, whether agb manages it or not. It needs no manifest, and writes nothing. */
-export async function list(session: Session, scope: Scope = {}): Promise<Inventory> {
-  const onDisk = scope.project ? undefined : loadManifest(session.workspace.manifest);
+export async function list(session: Session, options: ListOptions = {}): Promise<Inventory> {
+  const onDisk = options.project ? undefined : loadManifest(session.workspace.manifest);
   const manifest = await manifestOrDefault(session, onDisk);
   let [targets, items]: [Inventory["targets"], Listed[]] = [[], []];
   const { plan } = await withProfile(
     session,
-    { ...scope, manifest, command: "list", dryRun: true },
+    { ...options, manifest, command: "list", dryRun: true },
     async (context) => {
-      targets = context.profile.targets.filter(({ name }) => isSelected(context, name))
-        .map(({ name, adapter }) => ({ name, agent: adapter.name }));
-      ({ items } = await takeInventory(context));
+      const selected = context.profile.targets.filter(({ name }) => isSelected(context, name));
+      targets = selected.map(({ name, adapter }) => ({ name, agent: adapter.name }));
+      const inventory = await (options.serversOnly ? takeServerInventory(context) : takeInventory(context));
+      const direct = options.project ? selected.flatMap((target) => readDirectly(context, target, inventory)) : [];
+      items = [...inventory.items, ...direct].filter(({ kind }) => !options.serversOnly || kind === "mcp");
     },
   );
   const warnings = [...plan.warnings, ...plan.problems.map(({ where, message }) => `${where}: ${message}`)];
-  return {
-    profile: manifest === onDisk || scope.project ? plan.profile : undefined,
-    targets,
-    items,
-    warnings,
-  };
+  return { profile: manifest === onDisk || options.project ? plan.profile : undefined, targets, items, warnings };
+}
+
+/** The rows of a project's agent for what it reads from the project's own files, and so is not given by a sync. */
+function readDirectly({ profile }: Context, { name: target, layout }: Target, { servers, skills }: Stock): Listed[] {
+  const rows = ({ kind, items }: Library<unknown>, pathOf: (name: string) => string): Listed[] =>
+    [...items.keys()].map((name) => ({ target, kind, name, status: "equivalent", path: pathOf(name) }));
+  return [
+    ...layout.servers ? [] : rows(servers, () => profile.sources!.servers),
+    ...layout.skills ? [] : rows(skills, (name) => join(profile.sources!.skills, name)),
+  ];
+}
+
+/** Reads no skill and no memory, either of which may be thousands of files. */
+function takeServerInventory(context: Context): Promise<Stock> {
+  const profile = { ...context.profile, skills: new Map(), skillOverrides: new Map(), memory: undefined };
+  const noSkills = { library: skillLibrary(context.workspace, { ...profile, sources: undefined }), places: [] };
+  return takeInventory({ ...context, profile }, [serverBoard(context), noSkills, instructionsBoard(context, false)]);
 }
 
 /** Plans a sync, and gives its rows along with what the targets have besides, and the libraries as they are now. */
 export async function takeInventory(
   context: Context,
-): Promise<{ items: Listed[]; servers: ServerLibrary; skills: SkillLibrary }> {
-  const boards = openBoards(context, true);
+  boards: ReturnType<typeof openBoards> = openBoards(context, true),
+): Promise<Stock> {
   const present = boards.flatMap((board) => presentOn<unknown>(context, board));
   // Planning changes the items to what they would be after a sync.
   const asItIs = <L extends Library<unknown>>(library: L): L => ({ ...library, items: new Map(library.items) });

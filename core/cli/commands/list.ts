@@ -1,24 +1,20 @@
 import { type Inventory, list, type Listed } from "../../app/list.ts";
-import { type Kind, KINDS } from "../../model/plan.ts";
+import { KINDS } from "../../model/plan.ts";
 import { EXIT, type Invocation } from "../command.ts";
 import { MARKS, printJson, printWarnings } from "../report.ts";
 import { styleOf, table } from "../style.ts";
 
 export function run(invocation: Invocation): Promise<number> {
-  return show(invocation, KINDS);
+  return show(invocation, false);
 }
 
 export function runForServers(invocation: Invocation): Promise<number> {
-  return show(invocation, ["mcp"]);
+  return show(invocation, true);
 }
 
-async function show(invocation: Invocation, kinds: readonly Kind[]): Promise<number> {
-  const { flags, session } = invocation;
-  const inventory = await list(session, { profile: flags.profile, project: flags.project, targets: flags.target });
-  return printInventory(invocation, {
-    ...inventory,
-    items: inventory.items.filter(({ kind }) => kinds.includes(kind)),
-  });
+async function show(invocation: Invocation, serversOnly: boolean): Promise<number> {
+  const { flags: { profile, project, target: targets }, session } = invocation;
+  return printInventory(invocation, await list(session, { profile, project, targets, serversOnly }));
 }
 
 function printInventory(invocation: Invocation, inventory: Inventory): number {
