@@ -11,6 +11,7 @@ import { looksLikeReset } from "../gather.ts";
 import { reconcile } from "../reconcile.ts";
 import {
   layoutOf,
+  type MemoryChoice,
   type MemoryFile,
   type MemoryFolder,
   putFile,
@@ -19,7 +20,6 @@ import {
   textOf,
   warnOfLongIndex,
 } from "./folders.ts";
-import type { MemoryChoice } from "./linked.ts";
 
 export function planCopiedProject(context: Context, project: string, all: MemoryFolder[], choice?: MemoryChoice): void {
   const [first] = all;

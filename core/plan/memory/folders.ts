@@ -25,6 +25,13 @@ export interface MemoryFolder {
 /** A file on disk, or a joined index that is not written yet. */
 export type MemoryFile = { print: Print } & ({ path: string } | { text: string });
 
+/** Settles a file that differs between accounts: by the version of one account, or by a given one. */
+export interface MemoryChoice {
+  /** `PROJECT/FILE`. */
+  name: string;
+  keep: string | MemoryFile;
+}
+
 export function layoutOf(account: Target): MemoryLayout {
   return account.layout.memory!;
 }

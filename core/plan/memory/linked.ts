@@ -11,6 +11,7 @@ import { linkTextFor } from "../skills/library.ts";
 import { waysOut } from "../ways_out.ts";
 import {
   layoutOf,
+  type MemoryChoice,
   type MemoryFile,
   type MemoryFolder,
   putFile,
@@ -19,13 +20,6 @@ import {
   textOf,
   warnOfLongIndex,
 } from "./folders.ts";
-
-/** Settles a file that differs between accounts: by the version of one account, or by a given one. */
-export interface MemoryChoice {
-  /** `PROJECT/FILE`. */
-  name: string;
-  keep: string | MemoryFile;
-}
 
 export function planLinkedProject(context: Context, project: string, all: MemoryFolder[], choice?: MemoryChoice): void {
   const { plan, workspace } = context;

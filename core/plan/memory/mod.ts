@@ -6,26 +6,22 @@ import type { Target } from "../../model/target.ts";
 import { type Context, isSelected, warn } from "../board.ts";
 import { mainFile } from "../servers/board.ts";
 import { planCopiedProject } from "./copied.ts";
-import { layoutOf, memoryFolders } from "./folders.ts";
+import { layoutOf, type MemoryChoice, memoryFolders } from "./folders.ts";
+import { planLinkedProject } from "./linked.ts";
 import { copiesMemory } from "./mode.ts";
-import { type MemoryChoice, planLinkedProject } from "./linked.ts";
+import { orConflict } from "./or_conflict.ts";
 
 /** Plans the shared memory of every project, or with `choice` only that file's project. */
 export function planMemory(context: Context, choice?: MemoryChoice): void {
-  const { plan, ledger } = context;
+  const { plan } = context;
   const accounts = context.profile.memory?.accounts ?? [];
   if (accounts.length < 2 || !accounts.some(({ name }) => isSelected(context, name))) return;
   const planProject = copiesMemory(context) ? planCopiedProject : planLinkedProject;
   for (const [project, folders] of memoryFolders(accounts)) {
     if (choice && !choice.name.startsWith(`${project}/`)) continue;
-    const [steps, rows, records] = [plan.steps.length, plan.changes.length, ledger.changes.length];
-    const failure = attempt(() => planProject(context, project, folders, choice));
-    if (!failure) continue;
-    [plan.steps.length, plan.changes.length] = [steps, rows];
-    // A record of a file that was never written would read as its deletion.
-    ledger.rollBack(records);
-    const [{ account, path }, reason] = [folders[0], describeProblem(failure.problems[0])];
-    plan.changes.push({ target: account.name, kind: "memory", name: project, status: "conflict", path, reason });
+    const [{ account, path }] = folders;
+    const row = { target: account.name, name: project, path };
+    orConflict(context, row, () => planProject(context, project, folders, choice));
   }
   const merging = plan.changes.filter((change) => change.kind === "memory" && isPending(change));
   if (merging.length > 0) warnOfNamesakes(context, accounts, new Set(merging.map(({ name }) => name.split("/")[0])));
@@ -39,7 +35,9 @@ function warnOfNamesakes(context: Context, accounts: Target[], projects: Set<str
     const config = attempt(() => loadConfig({ path: mainFile(servers), format: servers.format }));
     return config instanceof Failure ? [] : Object.keys(valueAt(config.value, memory.projectsAt) ?? {});
   });
-  for (const [project, namesakes] of Map.groupBy(new Set(paths), layoutOf(accounts[0]).projectName)) {
+  const byName = attempt(() => Map.groupBy(new Set(paths), layoutOf(accounts[0]).projectName));
+  if (byName instanceof Failure) return warn(context, describeProblem(byName.problems[0]));
+  for (const [project, namesakes] of byName) {
     if (namesakes.length < 2 || !projects.has(project)) continue;
     warn(context, `The memory folder ${project} stands for different projects: ${namesakes.join(" and ")}.`);
   }

@@ -18,10 +18,17 @@ import {
   textFile,
   textOf,
 } from "./folders.ts";
+import { orConflict } from "./or_conflict.ts";
 
-/** True if memory is being moved, in which case sharing it waits for the next sync. */
+interface Move {
+  before: string;
+  now: string;
+}
+
+/** True if memory is being moved, or has yet to be, in which case sharing it waits for the next sync. */
 export function followMovedKit(context: Context): boolean {
   const { ledger, plan, profile, workspace: { kit } } = context;
+  const [steps, rows, records] = [plan.steps.length, plan.changes.length, ledger.changes.length];
   // The kit may also have moved within its drive. It comes last, so that it decides for the projects inside it.
   const moves = Object.entries({ root: rootOf(kit!), folder: kit! }).flatMap(([slot, now]) => {
     const before = ledger.slots("$kit")[slot]?.link;
@@ -30,16 +37,25 @@ export function followMovedKit(context: Context): boolean {
   });
   if (moves.length === 0) return false;
 
-  const steps = plan.steps.length;
   for (const account of profile.targets.filter(({ layout }) => layout.memory)) {
-    const projects = memoryFolders([account]);
-    const renames = moves.flatMap(({ before, now }) => renamesIn(account, [...projects.keys()], before, now));
-    for (const [project, renamed] of new Map(renames)) {
-      const [folder] = projects.get(project)!;
-      if (renamed !== project && folder.real && !folder.isLink) move(context, account, folder, renamed);
-    }
+    const row = { target: account.name, name: "projects", path: layoutOf(account).projectsDir };
+    if (orConflict(context, row, () => follow(context, account, moves))) continue;
+    // The old place is remembered, so that a later sync can still move every account's memory.
+    plan.steps.length = steps;
+    plan.changes.splice(rows, plan.changes.length - rows - 1);
+    ledger.rollBack(records);
+    return true;
   }
   return plan.steps.length > steps;
+}
+
+function follow(context: Context, account: Target, moves: Move[]): void {
+  const projects = memoryFolders([account]);
+  const renames = moves.flatMap(({ before, now }) => renamesIn(account, [...projects.keys()], before, now));
+  for (const [project, renamed] of new Map(renames)) {
+    const [folder] = projects.get(project)!;
+    if (renamed !== project && folder.real && !folder.isLink) move(context, account, folder, renamed);
+  }
 }
 
 /**
@@ -53,10 +69,14 @@ function renamesIn(account: Target, projects: string[], before: string, now: str
     : [];
   // Not `join`: the old path may be another system's.
   const inside = before.replace(/[\\/]?$/, "/");
-  if (!projects.some((project) => project.startsWith(projectName(inside)))) return own;
+  const stem = projectName(inside);
+  // A long name is shortened, and then no longer starts like the names of the projects below it.
+  const isShortened = !projectName(`${inside}x`).startsWith(stem);
+  const below = projects.filter((project) => isShortened || project.startsWith(stem));
+  if (below.length === 0) return own;
   const entries = attempt(() => listFolder(now) ?? []);
   const folders = entries instanceof Failure ? [] : entries.filter(({ isDirectory }) => isDirectory);
-  return [...own, ...folders.flatMap(({ name }) => renamesIn(account, projects, inside + name, join(now, name)))];
+  return [...own, ...folders.flatMap(({ name }) => renamesIn(account, below, inside + name, join(now, name)))];
 }
 
 /** The drive's root if the kit is on a drive of its own, and otherwise the kit itself. */
