@@ -1,8 +1,8 @@
 import { dirname, join } from "@std/path";
 import { type Platform, platformOf } from "../formats/executable.ts";
 import { expandPath } from "../host/environment.ts";
-import { listFolder, lstatOf, readBytes, readText, realPath } from "../host/files.ts";
-import { createFolder, remove, replaceFile } from "../host/write.ts";
+import { isInside, listFolder, lstatOf, readBytes, readText, realPath } from "../host/files.ts";
+import { createFolder, type FileOptions, remove, replaceFile } from "../host/write.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import { KIT_MARKER, kitAround } from "../store/workspace.ts";
 import { BATCH_LAUNCHER, kitManifest, LAUNCHER_MARK, SHELL_LAUNCHER } from "./kit_files.ts";
@@ -17,7 +17,7 @@ export interface KitResult {
 
 const EXECUTABLE = { mode: 0o755 };
 
-function write(path: string, content: string | Uint8Array, options = {}): void {
+function write(path: string, content: string | Uint8Array, options: FileOptions = {}): void {
   createFolder(dirname(path));
   replaceFile(path, `${path}.new`, content, options);
 }
@@ -50,11 +50,14 @@ export async function initKit(session: Session, written: string): Promise<KitRes
   createFolder(join(data, "shared", "skills"));
   for (const { id, target = id } of adapters) createFolder(join(data, "homes", target));
 
-  if (kit !== workspace.kit) {
+  // A kit's own program has nothing to renew, and Windows would not let it be replaced.
+  if (!isInside(join(kit, "bin"), realPath(program.executable))) {
     write(binaryPath(kit, platform, script ? "deno" : "agb"), bytes, EXECUTABLE);
-    if (script) write(bundlePath(kit), script);
-    // The launcher prefers an executable, so an older one must not stay in front of the new bundle.
-    if (script) remove(binaryPath(kit, platform, "agb"));
+    if (script) {
+      write(bundlePath(kit), script);
+      // The launcher prefers an executable, so an older one must not stay in front of the new bundle.
+      remove(binaryPath(kit, platform, "agb"));
+    }
   }
   write(join(kit, "agb"), SHELL_LAUNCHER, EXECUTABLE);
   write(join(kit, "agb.cmd"), BATCH_LAUNCHER);

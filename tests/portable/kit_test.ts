@@ -64,6 +64,13 @@ Deno.test(
       Deno.renameSync(home.path("d"), home.path("b c"));
     });
 
+    await test.step("another agb renews the program, even while it uses the kit's manifest", async () => {
+      home.write("b c/kit/bin/agb.js", "throw 1;");
+      await home.ok("kit", "init", "b c/kit", "--config", "b c/kit/data/config.json");
+      await launch("b c/kit", "kit", "init", "b c/kit");
+      await launch("b c/kit", "sync");
+    });
+
     await test.step("another system's executable is filed by its header", async () => {
       home.write("w", header([0, [0x4d, 0x5a]], [0x3c, [128]], [128, [0x50, 0x45, 0, 0, 0x64, 0x86]]));
       home.write("m", header([0, [0xcf, 0xfa, 0xed, 0xfe, 0x0c, 0, 0, 1]]));
