@@ -59,6 +59,16 @@ Deno.test("npx and uvx are installed, run, and keep running after their folder m
   }
 });
 
+Deno.test("uv keeps its files beside itself, even for an agent that passes on only PATH", unix, async () => {
+  using home = new Home();
+  const uvx = '#!/bin/sh\necho "$UV_CACHE_DIR $UV_PYTHON_INSTALL_DIR $UV_TOOL_DIR"\n';
+  await using server = mirror(publish(UV, await tarGz(UV, { uvx })));
+  const { vars } = await provide(home.path("run times"), server, ["uvx"]);
+  const folders = [vars.UV_CACHE_DIR, vars.UV_PYTHON_INSTALL_DIR, vars.UV_TOOL_DIR];
+  assertEquals(await shell("uvx", { PATH: vars.PATH }), `${folders.join(" ")}\n`);
+  assertEquals(filesIn(home).filter((path) => path.includes(".link")), []);
+});
+
 Deno.test("declining downloads nothing, writes nothing, and says what to do", async () => {
   using home = new Home();
   await using server = mirror({});

@@ -50,7 +50,7 @@ Deno.test("on exFAT, npx installs and runs a package, also after a move, and lea
 });
 
 Deno.test("on exFAT, uv is told nothing of folders that it could not use, and the user is warned", async () => {
-  await using server = mirror(publish(UV, await tarGz(UV, { uvx: "#!/bin/sh\necho uvx\n" })));
+  await using server = mirror(publish(UV, await tarGz(UV, { uvx: "#!/bin/sh\necho uvx$UV_CACHE_DIR\n" })));
   await using drive = await mount("exfat", "64M");
   const { vars, warnings } = await provide(drive.dir, server, ["uvx"]);
   assertEquals(Object.keys(vars), ["PATH"]);

@@ -6,6 +6,7 @@ import { download, type Progress } from "./download.ts";
 import { writeNpmLaunchers } from "./npm_launchers.ts";
 import type { Release } from "./releases.ts";
 import { unpack } from "./unpack.ts";
+import { writeUvxLauncher } from "./uvx_launcher.ts";
 
 /** Installs a release from `source` as `folder`, which appears by one rename. */
 export async function install(release: Release, source: string, folder: string, onProgress: Progress): Promise<void> {
@@ -30,6 +31,7 @@ export async function install(release: Release, source: string, folder: string, 
     await unpack(archive, unpacked, release.wrapper);
     if (release.executable === "bin/npx") writeNpmLaunchers(unpacked);
     if (!statOf(join(unpacked, release.executable))) throw new Error(`${basename(archive)} has no ${release.command}`);
+    if (release.executable === "uvx") writeUvxLauncher(unpacked);
     // What is there has lost its command.
     remove(folder);
     rename(unpacked, folder);

@@ -4,7 +4,7 @@ import { DELIMITER, dirname, join } from "@std/path";
 import { Failure, messageOf } from "../../model/problem.ts";
 import { statOf } from "../files.ts";
 import { createLink, NoLinks, remove } from "../write.ts";
-import { platformName, type Release, releaseOf, type RuntimeCommand } from "./releases.ts";
+import { platformName, type Release, releaseOf, type RuntimeCommand, UV_FOLDERS } from "./releases.ts";
 
 export interface RuntimeOptions {
   /** The commands that are missing from PATH. */
@@ -62,11 +62,7 @@ function pathVariable(vars: Readonly<Record<string, string>>): string {
 }
 
 function uvFolders(base: string): Record<string, string> {
-  return {
-    UV_CACHE_DIR: join(base, "uv-cache"),
-    UV_PYTHON_INSTALL_DIR: join(base, "uv-python"),
-    UV_TOOL_DIR: join(base, "uv-tools"),
-  };
+  return Object.fromEntries(Object.entries(UV_FOLDERS).map(([name, folder]) => [name, join(base, folder)]));
 }
 
 /** Outside Windows, every environment that uv makes links to its Python. No setting changes that. */

@@ -34,6 +34,13 @@ const UV_SYSTEMS: Record<string, string> = {
   windows: "pc-windows-msvc",
 };
 
+/** The variables that tell uv where to keep things, and the folders beside it that they are given. */
+export const UV_FOLDERS: Readonly<Record<string, string>> = {
+  UV_CACHE_DIR: "uv-cache",
+  UV_PYTHON_INSTALL_DIR: "uv-python",
+  UV_TOOL_DIR: "uv-tools",
+};
+
 /** Such as `linux-x64` or `windows-arm64`. */
 export function platformName({ os, arch }: Platform): string {
   return `${os}-${arch === "aarch64" ? "arm64" : "x64"}`;
