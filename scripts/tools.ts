@@ -2,6 +2,7 @@
 
 import { existsSync } from "@std/fs";
 import { DELIMITER, fromFileUrl, join, resolve } from "@std/path";
+import { platformName } from "../core/host/runtimes/releases.ts";
 
 /** The agents need Node 22.19 or later. Under an older one, npm and the tools themselves misbehave silently. */
 const NODE_VERSION = "24.23.0";
@@ -9,7 +10,7 @@ const NODE_VERSION = "24.23.0";
 const TOOLS_DIR = resolve(Deno.env.get("AGB_TOOLS_DIR") || fromFileUrl(new URL("../.cache/tools", import.meta.url)));
 
 /** This machine as npm's platform packages name it, such as `linux-x64`. */
-export const PLATFORM = `${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;
+export const PLATFORM: string = platformName(Deno.build);
 
 /** An installed package and its dependencies. */
 export interface Tool {
