@@ -3,12 +3,12 @@
 import { joinDocuments } from "../formats/prose.ts";
 import { toDialect } from "../model/claude_dialect.ts";
 import type { Kind } from "../model/plan.ts";
-import { attempt, describeProblem, Failure } from "../model/problem.ts";
+import { Failure } from "../model/problem.ts";
 import { suspectsOf } from "../model/secrets.ts";
 import type { Server } from "../model/server.ts";
 import { type Board, type Context, type Place, type Request, warn } from "../plan/board.ts";
 import { heldFor } from "../plan/credentials_in_files.ts";
-import { isUnsupported, nameOf } from "../plan/gather.ts";
+import { nameOf } from "../plan/gather.ts";
 import { instructionsBoard } from "../plan/instructions.ts";
 import { reconcile } from "../plan/reconcile.ts";
 import { serverBoard } from "../plan/servers/board.ts";
@@ -16,10 +16,11 @@ import { noSharedFolder } from "../plan/servers/library.ts";
 import { skillBoard } from "../plan/skills/board.ts";
 import { commandFor } from "../plan/ways_out.ts";
 import { findMistake } from "../sources/server_fields.ts";
+import { type Offer, offersOn } from "./import_offers.ts";
 import { matcherFor } from "./item_name.ts";
 import { listedTarget, type Session, withProfile } from "./session.ts";
 import type { Outcome } from "./transact.ts";
-import { withVariables } from "./variables.ts";
+import { type Shareable, withVariables } from "./variables.ts";
 
 export interface ImportOptions {
   /** With none, everything that can be taken without a decision. */
@@ -32,15 +33,10 @@ export interface ImportOptions {
   exempt?(kind: Kind, name: string, targets: string[]): void;
 }
 
-interface Offer<V> {
-  place: Place<V>;
-  value: V;
-}
-
 interface Rules<V> {
   /** Why this version cannot be taken. */
   whyNot?(name: string, offer: Offer<V>, isNamed: boolean): string | undefined;
-  prepare?(name: string, value: V): { value: V; awaits: string[] };
+  prepare?(name: string, value: V): Shareable<V>;
   join?(first: V, second: V): V;
 }
 
@@ -154,39 +150,16 @@ function take<V>(
     // So that the next server does not choose the same variable for another value.
     if (!known && awaits.length > 0) library.items.set(name, { value, shared: true });
   }
+  const rows = context.plan.changes.length;
   reconcile(board, context, requests);
-  return [...offered.keys()].map((name) => ({ kind, name }));
-}
-
-/** Each agent's version of the items that are not ours there, or that have changed there. */
-function offersOn<V>(
-  context: Context,
-  { library, places }: Board<V>,
-  onUnreadable: (name: string, place: Place<V>, reason: string) => void,
-): Map<string, Offer<V>[]> {
-  const offers = new Map<string, Offer<V>[]>();
-  for (const place of places.filter(({ targets }) => targets.length > 0)) {
-    if (place.problem) warn(context, `${place.problem.where} is left out: ${place.problem.message}.`);
-    for (const name of place.names) {
-      const item = library.items.get(name);
-      const record = context.ledger.slots(place.key)[name];
-      if (item?.shared === false || library.extraNames?.includes(name) && !item) continue;
-      const value = attempt(() => place.read(name));
-      if (value instanceof Failure || isUnsupported(value)) {
-        const reason = value instanceof Failure ? describeProblem(value.problems[0]) : value.unsupported;
-        // A skills folder may hold other things, but every entry among the servers is meant as one.
-        if (!item && (value instanceof Failure || library.kind === "mcp")) onUnreadable(name, place, reason);
-        continue;
-      }
-      const print = library.print(value);
-      const isInStep = item && (print === library.print(item.value) || print === record?.base);
-      const lostItsSource = record?.lapsed || (record?.shared && library.shared?.condition === "missing");
-      if (!isInStep && (item || record?.base === undefined || lostItsSource)) {
-        offers.set(name, [...offers.get(name) ?? [], { place, value }]);
-      }
-    }
+  // An item that is switched off where it comes from has no row yet, though the library has changed.
+  const reported = new Set(context.plan.changes.slice(rows).map(({ name }) => name));
+  for (const [name, { agreed }] of requests) {
+    const [place] = agreed!.keys();
+    if (reported.has(name)) continue;
+    context.plan.changes.push({ target: place.targets[0].name, kind, name, status: "pull", path: place.pathOf(name) });
   }
-  return offers;
+  return [...offered.keys()].map((name) => ({ kind, name }));
 }
 
 /** The targets that read these places, and all that share another place with them. */

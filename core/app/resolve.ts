@@ -15,7 +15,7 @@ import { Ledger } from "../store/ledger.ts";
 import { matcherFor } from "./item_name.ts";
 import { listedTarget, openContext, type Session, withProfile } from "./session.ts";
 import type { Outcome } from "./transact.ts";
-import { withVariables } from "./variables.ts";
+import { type Shareable, withVariables } from "./variables.ts";
 
 export interface ResolveOptions {
   name: string;
@@ -55,12 +55,7 @@ export function resolve(session: Session, options: ResolveOptions): Promise<Outc
       } else if (kind === "instructions") settle(context, instructionsBoard(context), choice);
       else {
         const board = serverBoard(context);
-        settle(
-          context,
-          board,
-          choice,
-          (value) => options.allowLiteral ? { value, awaits: [] } : withVariables(context, board.library, name, value),
-        );
+        settle(context, board, choice, (value) => withVariables(context, board.library, name, value));
       }
     },
   );
@@ -83,7 +78,7 @@ function settle<V>(
   context: Context,
   board: Board<V>,
   { name, keep, allowLiteral }: ResolveOptions,
-  prepare: (value: V) => { value: V; awaits: string[] } = (value) => ({ value, awaits: [] }),
+  withoutLiterals?: (value: V) => Shareable<V>,
 ): void {
   const request: Request<V> = { force: true };
   if (keep !== "library") {
@@ -102,7 +97,7 @@ function settle<V>(
       throw new Failure({ code: "unshareable", message, remedy: `Switch it off for ${keep} under "overrides".` });
     }
     if (found && !allowLiteral) refuseCredential(name, library.credentialIn?.(found, library.items.get(name)?.value));
-    const prepared = found && prepare(found);
+    const prepared = found && (!allowLiteral && withoutLiterals?.(found) || { value: found, awaits: [] });
     Object.assign(request, { value: prepared?.value, from: keep, agreed: new Map([[place, prepared?.awaits ?? []]]) });
   }
   reconcile(board, context, new Map([[name, request]]));

@@ -4,14 +4,19 @@ import { describeSuspects, replaceSuspects, type Suspect, suspectsOf } from "../
 import { formatText, type Server, text, variablesOf } from "../model/server.ts";
 import { type Context, type Library, warn } from "../plan/board.ts";
 
-export interface Shareable {
-  value: Server;
+export interface Shareable<V> {
+  value: V;
   /** The variables that now stand where literals stood. */
   awaits: string[];
 }
 
 /** `server` with a variable in place of each suspect literal that the library does not already hold. */
-export function withVariables(context: Context, library: Library<Server>, name: string, server: Server): Shareable {
+export function withVariables(
+  context: Context,
+  library: Library<Server>,
+  name: string,
+  server: Server,
+): Shareable<Server> {
   const { vars } = context.workspace.environment;
   const suspects = suspectsOf(server, library.items.get(name)?.value);
   if (suspects.length === 0) return { value: server, awaits: [] };
