@@ -4,11 +4,13 @@
 // So the program is split at its dynamic imports. What a sync needs becomes ordinary code, which Deno's code cache
 // covers, and every other chunk becomes text that is compiled on first use.
 
-import { dirname, fromFileUrl, join, resolve } from "@std/path";
+import { dirname, fromFileUrl, join } from "@std/path";
 import { link } from "./bundle/link.ts";
 import { BUILD_TOOL, withPage } from "./bundle/page.ts";
 
 const ROOT = fromFileUrl(new URL("..", import.meta.url));
+/** Deno would not find it by itself in an install from git, which is under `node_modules`. */
+const CONFIG = join(ROOT, "deno.json");
 
 /** The chunks to have ready at start, which are named after their modules. What they import statically comes along. */
 const EAGER = /^(main|(sync|run|transaction)-\w+)\.js$/;
@@ -16,12 +18,9 @@ const EAGER = /^(main|(sync|run|transaction)-\w+)\.js$/;
 /** The chunks that only some syncs need, such as those with memory or in a kit. They are not compressed. */
 const PLAIN = /^(mod|moved_kit|hidden|project|instruction_rules)-\w+\.js$/;
 
-/** Writes the bundle to `output`, and gives that path. `entry` is a `main.ts` with a `deno.json` beside or above it. */
-export async function bundle(
-  output: string = join(ROOT, "dist", "agb.js"),
-  entry: string = join(ROOT, "main.ts"),
-): Promise<string> {
-  const code = await link(await withPage(await split(resolve(entry))), { eager: EAGER, plain: PLAIN });
+/** Writes the bundle to `output`, and gives that path. */
+export async function bundle(output: string = join(ROOT, "dist", "agb.js")): Promise<string> {
+  const code = await link(await withPage(await split(join(ROOT, "main.ts"))), { eager: EAGER, plain: PLAIN });
   await Deno.mkdir(dirname(output), { recursive: true });
   // By a rename, so that a command which starts meanwhile never reads half a program.
   const partial = `${output}.${crypto.randomUUID()}.partial`;
@@ -35,7 +34,7 @@ async function split(entry: string): Promise<Map<string, string>> {
   const folder = await Deno.makeTempDir({ prefix: "agb-bundle-" });
   try {
     const { success, stderr } = await new Deno.Command(Deno.execPath(), {
-      args: ["bundle", "--code-splitting", "--external", BUILD_TOOL, "--outdir", folder, entry],
+      args: ["bundle", "--config", CONFIG, "--code-splitting", "--external", BUILD_TOOL, "--outdir", folder, entry],
       cwd: dirname(entry),
     }).output();
     if (!success) throw new Error(`Cannot bundle ${entry}:\n${new TextDecoder().decode(stderr)}`);

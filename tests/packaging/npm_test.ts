@@ -36,10 +36,13 @@ Deno.test("the package has agb's version, and the Deno that the tests run on", (
   assertEquals(new Set(Object.values(manifest.optionalDependencies)), new Set([Deno.version.deno]));
 });
 
-Deno.test("installed from git, agb syncs", async () => {
+Deno.test("installed from git, agb syncs and makes a kit", async () => {
   using home = new Home();
   const { agb, env } = await install(home, await repositoryIn(home));
-  await smokeTest(home, [agb], { ...home.childEnv(), ...env });
+  const options = { cwd: home.dir, clearEnv: true, env: { ...home.childEnv(), ...env } };
+  await smokeTest(home, [agb], options.env);
+  await mustRun([agb, "kit", "init", "kit"], options);
+  await mustRun([home.path("kit/agb"), "mcp", "add", "context7"], options);
 });
 
 Deno.test("installed from a plain npm pack of the checkout, agb syncs", async () => {
