@@ -17,13 +17,16 @@ export interface CopyOptions extends FileOptions {
   links: LinkHandling;
   /** Only the owner may read the copy. A copy of that copy gets the original modes back. */
   private?: boolean;
+  /** Each file keeps the time of its last change. */
+  keepsTimes?: boolean;
 }
 
 /** Copies a file or folder to a path where nothing is yet. */
 export function copy(from: string, to: string, options: CopyOptions): void {
+  const timeOf = (path: string): Date | null | undefined => options.keepsTimes ? statOf(path)?.mtime : undefined;
   if (!statOf(from)?.isDirectory) {
     const mode = options.private ? PRIVATE_FILE : options.mode ?? modeOf(from);
-    return createFile(to, bytesOf(from), { ...options, mode });
+    return createFile(to, bytesOf(from), { ...options, mode, modified: timeOf(from) });
   }
   const savedModes = new Map<string, number>(JSON.parse(readText(child(from, MODES_FILE)) ?? "[]"));
   const modes = new Map<string, number>();
@@ -41,7 +44,10 @@ export function copy(from: string, to: string, options: CopyOptions): void {
       const [path, copyPath] = [child(source, name), child(target, name)];
       if (isLink) copyLink(path, copyPath);
       else if (isFolder) copyFolder(path, copyPath, [...ancestors, source]);
-      else createFile(copyPath, bytesOf(path), { durable: options.durable, mode: modeFor(path, PRIVATE_FILE) });
+      else {
+        const mode = modeFor(path, PRIVATE_FILE);
+        createFile(copyPath, bytesOf(path), { durable: options.durable, mode, modified: timeOf(path) });
+      }
     }
   }
 

@@ -46,11 +46,12 @@ export interface FileOptions {
   owner?: { uid: number | null; gid: number | null };
   /** False for a copy that can be made again, and so need not wait for the disk. */
   durable?: boolean;
+  modified?: Date | null;
 }
 
 /** Creates a file that must not exist yet. It is never more open than `mode`, not even for a moment. */
 export function createFile(path: string, content: string | Uint8Array, options: FileOptions = {}): void {
-  const { mode, owner, durable = true } = options;
+  const { mode, owner, modified, durable = true } = options;
   const bytes = typeof content === "string" ? encoder.encode(content) : content;
   writing(path, () => {
     using file = Deno.openSync(path, { write: true, createNew: true, mode });
@@ -59,6 +60,11 @@ export function createFile(path: string, content: string | Uint8Array, options: 
     }
     if (mode !== undefined && mode & 0o077) ifSupported(() => Deno.chmodSync(path, mode));
     for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
+    try {
+      if (modified) file.utimeSync(modified, modified);
+    } catch (error) {
+      if (!isUnsupported(error)) throw error;
+    }
     if (durable) file.syncSync();
   });
 }

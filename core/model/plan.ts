@@ -46,7 +46,10 @@ export const ABSENT: Print = "absent";
 /** How a copy treats the links inside a folder: `reaim` keeps them and mends those that lead out of it. */
 export type LinkHandling = "follow" | "keep" | "reaim";
 
-export type Content = { text: string } | { link: string } | { copyOf: string; links: LinkHandling; mode?: number };
+export type Content =
+  | { text: string }
+  | { link: string }
+  | { copyOf: string; links: LinkHandling; mode?: number; keepsTimes?: boolean };
 
 /** Replaces whatever is at a path. It runs only while the path still holds `before`. */
 export interface PutStep {

@@ -46,7 +46,7 @@ function makeReal(context: Context, project: string, folder: MemoryFolder, first
   const { plan, ledger, workspace, profile } = context;
   const { path, account: { name: target, adapter } } = folder;
   if (!isSelected(context, target)) return;
-  const content = { copyOf: folder.real!, links: "follow" } as const;
+  const content = { copyOf: folder.real!, links: "follow", keepsTimes: true } as const;
   plan.steps.push({ op: "put", path, before: printAt(path), after: folder.tree().print, content });
   plan.changes.push({
     target,

@@ -72,8 +72,9 @@ export function textFile(text: string): MemoryFile {
   return { print: filePrint(text), text };
 }
 
+/** Claude tells the model how old a memory is, so a copy must not look new. */
 function contentOf(file: MemoryFile): Content {
-  return "text" in file ? { text: file.text } : { copyOf: file.path, links: "follow" };
+  return "text" in file ? { text: file.text } : { copyOf: file.path, links: "follow", keepsTimes: true };
 }
 
 /** The step that gives a folder this version of a file, or takes the file away. */

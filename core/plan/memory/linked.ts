@@ -52,7 +52,7 @@ export function planLinkedProject(context: Context, project: string, all: Memory
     ? others.find((folder) => !folder.isLink && isLinked(folder))
     : undefined;
   if (formerStore) {
-    const content = { copyOf: formerStore.path, links: "reaim" } as const;
+    const content = { copyOf: formerStore.path, links: "reaim", keepsTimes: true } as const;
     plan.steps.push({ op: "put", path: first.path, before: printAt(first.path), after: first.tree().print, content });
   } else if (first.isLink && !first.real) {
     return report(first, "conflict", "it links to a folder that does not exist\nMend or remove the link.");
