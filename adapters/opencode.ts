@@ -128,7 +128,11 @@ export const opencode: Adapter = {
   id: "opencode",
   name: "OpenCode",
   target: "oc",
-  launch: { command: "opencode", homeEnv: "OPENCODE_CONFIG_DIR" },
+  launch: {
+    command: "opencode",
+    homeEnv: "OPENCODE_CONFIG_DIR",
+    kitEnv: { XDG_DATA_HOME: "data", XDG_STATE_HOME: "state" },
+  },
   locate,
   ownedKeys: ["type", "command", "environment", "cwd", "url", "headers"],
 

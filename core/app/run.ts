@@ -81,6 +81,10 @@ export async function prepareLaunch(session: Session, options: RunOptions): Prom
   else if (project) await syncFirst({ project });
 
   const env = accountVariables(environment, target);
+  const kitEnv = target.adapter.launch?.kitEnv;
+  if (kitEnv && workspace.kit && target.home && isInside(workspace.kit, target.home)) {
+    Object.assign(env, (await import("./kit_variables.ts")).kitVariables(environment, target.home, kitEnv));
+  }
   const needed = RUNTIME_COMMANDS.filter((command) =>
     needs.commands.has(command) && !findCommand(environment, command)
   );

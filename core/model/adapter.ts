@@ -27,6 +27,8 @@ export interface Adapter {
   launch?: {
     command: string;
     homeEnv?: string;
+    /** In a kit, further variables that keep its logins and sessions there, each with a folder in its home. */
+    kitEnv?: Readonly<Record<string, string>>;
     /** The arguments that make it keep this project's memory in a given folder. */
     memoryArgs?(folder: string): string[];
   };

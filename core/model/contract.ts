@@ -29,6 +29,10 @@ export function checkShape(adapter: Adapter): string[] {
     "locate, encode and decode must be functions": [locate, encode, decode].every(isFunction),
     "launch needs a command; its homeEnv is a string and its memoryArgs a function": launch === undefined ||
       isFilled(launch?.command) && optional(launch.homeEnv, isFilled) && optional(launch.memoryArgs, isFunction),
+    "launch.kitEnv must give a folder for each variable": optional(
+      launch?.kitEnv,
+      (folders) => isObject(folders) && Object.values(folders).every(isFilled),
+    ),
   });
 }
 

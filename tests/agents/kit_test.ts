@@ -1,4 +1,5 @@
-import { assert, assertEquals } from "@std/assert";
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { existsSync } from "@std/fs";
 import { dirname, join } from "@std/path";
 import { skillText } from "../support/home.ts";
 import { assertDelivered, assertPrompted } from "./support/expect.ts";
@@ -50,4 +51,20 @@ Deno.test("a kit on exFAT, mounted at another path, starts Claude Code with all 
   assertDelivered(run, "carried");
   for (const text of ["tide-tables", "star-charts", "depths in fathoms", "closes at dusk"]) assertPrompted(run, text);
   assertWroteOnlyInKit("claude");
+});
+
+Deno.test("OpenCode keeps its login and sessions in a kit on exFAT", { ignore }, async () => {
+  using host = sandboxWithAgents();
+  const [image, stick] = ["stick.img", "STICK"].map((name) => join(dirname(host.home), name));
+  await formatStick(image);
+  await using _stick = await plugIn(image, stick);
+  await mustRunOffline(host, [...AGB, "kit", "init", stick]);
+  const inKit = { ...host, home: join(stick, "data") };
+  writeInHome(inKit, "shared/mcp.json", { mcpServers: { carried: stdioMock(host, "carried") } });
+  writeInHome(inKit, "homes/oc/data/opencode/auth.json", { "tide-cloud": { type: "api", key: "mock" } });
+  const opencode = (...args) => mustRunOffline(host, [join(stick, "agb"), "run", "oc", "--", ...args]);
+  assertDelivered(await opencode("mcp", "list"), "carried");
+  assertStringIncludes((await opencode("auth", "list")).output, "tide-cloud");
+  assert(existsSync(join(inKit.home, "homes/oc/data/opencode/opencode.db")));
+  assert(!existsSync(join(host.home, ".local")));
 });
