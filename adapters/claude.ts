@@ -5,20 +5,9 @@ import type { Adapter, Layout, Location, ServersLayout } from "../core/model/ada
 import { DIALECT_KEYS, fromDialect, toDialect } from "../core/model/claude_dialect.ts";
 import { RESERVED_NAME, RUNS_COMMAND } from "../core/model/fields.ts";
 import { variablesOf } from "../core/model/server.ts";
+import { isWithheld } from "./claude_withheld.ts";
 
 const RESERVED_NAMES = new Set(["workspace", "computer-use", "claude-in-chrome", "Claude Preview", "Claude Browser"]);
-
-// Claude expands its own login to nothing for every server, without a warning.
-const LOGIN_VARIABLES = ["CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_OAUTH_REFRESH_TOKEN"];
-
-/** Claude expands these to nothing, in any letter case, in an address or header. Found by trying; there may be more. */
-export const WITHHELD_FROM_REMOTE: readonly string[] = [
-  ...LOGIN_VARIABLES,
-  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_AWS_API_KEY", "ANTHROPIC_FOUNDRY_API_KEY"],
-  ...["AWS_BEARER_TOKEN_BEDROCK", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"],
-  ...["AZURE_CLIENT_SECRET", "GOOGLE_APPLICATION_CREDENTIALS", "VAULT_TOKEN"],
-  ...["CARGO_REGISTRY_TOKEN", "NODE_AUTH_TOKEN", "NPM_TOKEN", "PYPI_TOKEN", "TWINE_PASSWORD"],
-];
 
 function ignoredIn(folder: string): Pick<ServersLayout, "ignoredKeys" | "ignoredPlaces"> {
   return {
@@ -117,11 +106,15 @@ export const claude: Adapter = {
   encode(server, { name }) {
     if (RESERVED_NAMES.has(name)) return RESERVED_NAME;
     if (server.transport === "stdio" && server.cwd) return { unsupported: 'it ignores "cwd"' };
-    const withheld = server.transport === "stdio" ? LOGIN_VARIABLES : WITHHELD_FROM_REMOTE;
-    const blanked = variablesOf(server).find(({ env }) => withheld.includes(env.toUpperCase()));
-    return blanked ? { unsupported: `it would replace ${blanked.env} with nothing` } : toDialect(server);
+    const blanked = variablesOf(server).find(({ env }) => isWithheld(env, server.transport));
+    return blanked
+      ? { unsupported: `it would replace ${blanked.env} with nothing, so export that under another name` }
+      : toDialect(server);
   },
 
   // Claude ignores `cwd`, so a server that has one there does not run in it.
-  decode: ({ cwd: _ignored, ...entry }) => entry.headersHelper === undefined ? fromDialect(entry) : RUNS_COMMAND,
+  decode({ cwd: _ignored, ...entry }) {
+    if (entry.type === "ws") return { unsupported: "it is a WebSocket server" };
+    return entry.headersHelper === undefined ? fromDialect(entry) : RUNS_COMMAND;
+  },
 };

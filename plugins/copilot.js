@@ -1,11 +1,14 @@
 // @ts-check
 // GitHub Copilot CLI. The quirks were observed in 1.0.102.
 
-/** It hides these from every server, and leaves a reference to one as it is. Found by trying; there may be more. */
+/** It hides these from every server. They were found by offering it the names in its own program. */
 const WITHHELD = new Set([
-  ...["GITHUB_TOKEN", "GITHUB_PERSONAL_ACCESS_TOKEN", "GITHUB_COPILOT_API_TOKEN", "GITHUB_MCP_SERVER_TOKEN"],
-  ...["COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_API_KEY", "COPILOT_PROVIDER_BEARER_TOKEN"],
-  ...["OPENAI_API_KEY", "AZURE_OPENAI_API_KEY", "ANTHROPIC_API_KEY"],
+  ...["GITHUB_TOKEN", "GITHUB_PERSONAL_ACCESS_TOKEN", "GITHUB_MCP_SERVER_TOKEN", "GITHUB_VERIFICATION_TOKEN"],
+  ...["GITHUB_COPILOT_API_TOKEN", "GITHUB_COPILOT_INFERENCE_TOKEN"],
+  ...["GITHUB_COPILOT_GITHUB_TOKEN", "GITHUB_COPILOT_AGENT_GITHUB_TOKEN", "COPILOT_GITHUB_TOKEN"],
+  ...["COPILOT_PROVIDER_API_KEY", "COPILOT_PROVIDER_BEARER_TOKEN", "COPILOT_PROVIDER_HEADERS"],
+  ...["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"],
+  ...["AZURE_OPENAI_API_KEY", "AZURE_OPENAI_API_ENDPOINT", "AZURE_OPENAI_KEY_VAULT_URI"],
 ]);
 
 /**
@@ -16,9 +19,8 @@ function syntaxOf({ syntaxes: { shell }, unset }) {
   return {
     ...shell,
     spell(value, field) {
-      const withheld = value.map((piece) => typeof piece === "string" ? "" : piece.env).find((name) =>
-        WITHHELD.has(name)
-      );
+      const names = value.flatMap((piece) => typeof piece === "string" ? [] : piece.env);
+      const withheld = names.find((name) => WITHHELD.has(name));
       if (withheld) return { unsupported: `it keeps ${withheld} from servers, so export that under another name` };
       const source = shell.spell(value, field);
       if (typeof source !== "string") return source;

@@ -27,6 +27,8 @@ refuses("a literal that looks like a variable", stdio({ args: [["${X}"]] }), "li
 refuses("a header that it would blank", http({ headers: { Authorization: "Bearer ${npm_token}" } }), "npm_token");
 refuses("an address that it would blank", sse({ url: url + "?k=${ANTHROPIC_API_KEY}" }), "ANTHROPIC_API_KEY");
 refuses("to pass on its own login", stdio({ args: ["${CLAUDE_CODE_OAUTH_TOKEN}"] }), "CLAUDE_CODE_OAUTH_TOKEN");
+refuses("another service's token that it would blank", http({ headers: { Key: "${SONAR_TOKEN}" } }), "SONAR_TOKEN");
+refuses("a family that it would blank", stdio({ env: { A: "${OTEL_SERVICE_NAME}" } }), "OTEL_SERVICE_NAME");
 
 reads("what `mcp add` writes", { type: "stdio", command: "node", args: [], env: {} }, stdio());
 reads("streamable-http as http", { type: "streamable-http", url }, http());

@@ -80,6 +80,22 @@ for (const { agent, homeEnv, refused } of SETUPS) {
   }
 }
 
+Deno.test("Copilot CLI is refused just the credentials and addresses that it hides", async () => {
+  const names = [
+    ...["OPENAI_BASE_URL", "AZURE_OPENAI_API_ENDPOINT", "AZURE_OPENAI_KEY_VAULT_URI", "GITHUB_VERIFICATION_TOKEN"],
+    ...["GITHUB_COPILOT_INFERENCE_TOKEN", "GITHUB_COPILOT_GITHUB_TOKEN", "GITHUB_COPILOT_AGENT_GITHUB_TOKEN"],
+    ...["COPILOT_PROVIDER_HEADERS", "GH_TOKEN", "NPM_TOKEN", "AZURE_CLIENT_SECRET"],
+  ].sort();
+  using sandbox = createSandbox(Object.fromEntries(names.map((name) => [name, `X-Name: ${name}`])));
+  const mcps = Object.fromEntries(names.map((name) => [name, local(sandbox, name, { envVars: [name] })]));
+  const refused = namesWith(await sync(sandbox, { targets: ["copilot"], mcps }), "copilot", "unsupported");
+
+  const env = Object.fromEntries(names.map((name) => [`COPY_${name}`, `\${${name}}`]));
+  writeInHome(sandbox, ".copilot/mcp-config.json", { mcpServers: { all: { ...stdioMock(sandbox, "all"), env } } });
+  const { env: seen } = (await copilot.connect(sandbox)).seen.find(({ tag }) => tag === "all");
+  assertEquals(refused, names.filter((name) => seen[`COPY_${name}`] !== sandbox.env[name]));
+});
+
 /** Syncs a server that forwards a token, lets the agent add one of its own, and gives the profile. */
 async function addBesideOurs(sandbox, agent, args) {
   const ours = local(sandbox, "ours", { args: ["pa$word"], env: { MODE: "word" }, envVars: ["TOKEN"] });

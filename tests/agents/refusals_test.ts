@@ -2,7 +2,7 @@
 
 import { assert, assertEquals, assertNotEquals } from "@std/assert";
 import { stringify } from "@std/toml";
-import { WITHHELD_FROM_REMOTE } from "../../adapters/claude.ts";
+import { FROM_ALL, FROM_REMOTE } from "../../adapters/claude_withheld.ts";
 import { BUILT_IN } from "../../adapters/mod.ts";
 import { fromDialect } from "../../core/model/claude_dialect.ts";
 import { mapValues } from "../../core/model/json.ts";
@@ -11,8 +11,16 @@ import { assertDelivered, delivered } from "./support/expect.ts";
 import { ORIGIN } from "./support/mock_mcp.ts";
 import { createSandbox, stdioMock, writeInHome } from "./support/sandbox.ts";
 
+const examplesOf = (names) => names.replaceAll("*", "0").trim().split(/\s+/);
+const WITHHELD_FROM_ALL = examplesOf(FROM_ALL);
+const WITHHELD_FROM_REMOTE = [...examplesOf(FROM_ALL + FROM_REMOTE), "INPUT_NPM_TOKEN", "npm_token"];
+/** Claude would act on a value of one of these, so they stay unset and have a default. */
+const CLAUDES_OWN = /PROXY$|^CLAUDE_CODE_CLIENT|CUSTOM_HEADERS|IDENTITY_TOKEN/;
+
 const VARIABLES = {
-  ...Object.fromEntries(["OTHER", ...WITHHELD_FROM_REMOTE].map((name) => [name, "value"])),
+  ...Object.fromEntries(
+    ["OTHER", ...WITHHELD_FROM_REMOTE.filter((name) => !CLAUDES_OWN.test(name))].map((name) => [name, "value"]),
+  ),
   PROGRAM: Deno.execPath(),
 };
 
@@ -25,14 +33,16 @@ const CASES = {
   argument: [{ args: ["${OTHER}"] }, { args: ["value"] }],
   fallback: [{ env: { KEY: "${UNSET:-x}" } }, { env: { KEY: "x" } }],
   program: [{ command: "${PROGRAM}" }, {}],
-  login: [{ args: ["${CLAUDE_CODE_OAUTH_TOKEN}"] }, { args: ["value"] }],
   address: [{ type: "http", url: ORIGIN + "/http/address?key=${OTHER}" }, { query: "?key=value" }],
   mixed: [{ type: "http", headers: { "x-key": "Key ${OTHER}" } }, { headers: { "x-key": "Key value" } }],
   legacy: [{ type: "sse" }, {}],
   ...Object.fromEntries(WITHHELD_FROM_REMOTE.map((name) => [
     name,
-    [{ type: "http", headers: { "x-key": `\${${name}}` } }, { headers: { "x-key": "value" } }],
+    [{ type: "http", headers: { "x-key": `\${${name}:-value}` } }, { headers: { "x-key": "value" } }],
   ])),
+  ...Object.fromEntries(
+    WITHHELD_FROM_ALL.map((name) => [`local_${name}`, [{ args: [`\${${name}}`] }, { args: ["value"] }]]),
+  ),
 };
 
 const CLAUDE_NAMES = ["workspace", "computer-use", "claude-in-chrome", "Claude Preview", "Claude Browser"];
@@ -41,7 +51,7 @@ const piConfig = (entries) => ({ mcpServers: mapValues(entries, ({ type: _, ...e
 const SETUPS = [
   {
     agent: claude,
-    refused: ["folder", "login", ...CLAUDE_NAMES, ...WITHHELD_FROM_REMOTE],
+    refused: ["folder", ...CLAUDE_NAMES, ...WITHHELD_FROM_REMOTE, ...WITHHELD_FROM_ALL.map((name) => `local_${name}`)],
     file: ".claude.json",
     config: (mcpServers) => ({ mcpServers }),
   },
@@ -105,6 +115,7 @@ for (const { agent, settings, refused, file, config } of SETUPS) {
       const encoded = adapter.encode(fromDialect(entries[name]).server, { name, os: "linux", settings });
       assert("unsupported" in encoded, `The adapter accepts ${name}`);
       const wanted = CASES[name]?.[1] ?? {};
+      if (WITHHELD_FROM_REMOTE.includes(name)) assertDelivered(run, name, { headers: { "x-key": "" } });
       assertNotEquals(delivered(run, name, wanted), wanted, `The agent can express ${name}`);
     }
   });
