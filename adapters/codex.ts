@@ -52,13 +52,8 @@ function locate({ userHome, home = join(userHome, ".codex"), project }: Location
   if (project) {
     // Only a project's instructions are cut.
     const limit = { maxBytes: 32 * 1024, maxBytesAt: ["project_doc_max_bytes"] };
-    return {
-      servers,
-      instructionRules: [{ file: usual, maskedBy: [override], masksWhenEmpty: true, ...limit }, {
-        file: override,
-        ...limit,
-      }],
-    };
+    const masked = { file: usual, maskedBy: [override], masksWhenEmpty: true, ...limit };
+    return { servers, instructionRules: [masked, { file: override, ...limit }] };
   }
   return {
     home,

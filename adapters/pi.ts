@@ -34,9 +34,10 @@ function locate({ userHome, home = join(userHome, ".pi", "agent"), project }: Lo
   // It loads the first of these that exists.
   const [override, usual, claude] = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"]
     .map((name) => join(project ?? home, name));
-  const instructionRules = [{ file: usual, maskedBy: [override] }, { file: claude, maskedBy: [override, usual] }].map((
-    rule,
-  ) => ({ ...rule, masksWhenEmpty: true }));
+  const instructionRules = [
+    { file: usual, maskedBy: [override], masksWhenEmpty: true },
+    { file: claude, maskedBy: [override, usual], masksWhenEmpty: true },
+  ];
   if (project) return { instructionRules };
   return {
     home,
