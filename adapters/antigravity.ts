@@ -1,12 +1,11 @@
-// Antigravity (app, IDE and `agy`). It has not been run: the quirks come from its changelog and issue tracker.
+// Antigravity (app, IDE and `agy`). It has not been run: the format comes from antigravity.google/docs.
 
 import { join } from "@std/path";
-import type { Adapter, Layout, Location } from "../core/model/adapter.ts";
+import { type Adapter, type Layout, type Location, malformed } from "../core/model/adapter.ts";
 import { NO_SSE, readFields, readLiteral, spellLiteral, withSwitch, writeFields } from "../core/model/fields.ts";
 
 // All three products share `.gemini/config`; `.gemini/antigravity` is the old place.
 function locate({ userHome, home = join(userHome, ".gemini", "config"), project }: Location): Layout {
-  // It cuts each file at about this size (antigravity-cli#924).
   const instructionRules = ["AGENTS.md", "GEMINI.md"]
     .map((name) => ({ file: join(project ?? home, name), maxBytes: 24_000 }));
   if (project) return { instructionRules };
@@ -18,8 +17,8 @@ function locate({ userHome, home = join(userHome, ".gemini", "config"), project 
     skills: {
       dir: join(home, "skills"),
       copy: true,
-      projectDirs: [".agents/skills"],
-      rejects: ["no-front-matter", "no-name", "no-description", "nested"],
+      projectDirs: [".agents/skills", ".agent/skills"],
+      rejects: ["no-front-matter", "no-description", "nested"],
     },
     instructions: join(home, "AGENTS.md"),
     instructionRules,
@@ -47,6 +46,7 @@ export const antigravity: Adapter = {
 
   // Newer versions accept `url` too, and rewrite it to `serverUrl`.
   decode({ command, args, env, cwd, url, serverUrl = url, headers, disabled }) {
+    if (command && serverUrl) return malformed('it has both a "command" and an address');
     const fields = serverUrl === undefined ? { command, args, env, cwd } : { type: "http", url: serverUrl, headers };
     return withSwitch(readFields(fields, readLiteral), disabled === true);
   },

@@ -11,11 +11,12 @@ export default {
   // Its user rules live in the application's settings, not in a file.
   locate({ tools: { join }, userHome, home = join(userHome, ".cursor"), project }) {
     if (project) return {};
-    const alsoReads = [".agents", ".claude", ".codex"].map((folder) => join(userHome, folder, "skills"));
+    const others = [".agents/skills", ".claude/skills", ".codex/skills"];
+    const alsoReads = others.map((dir) => join(userHome, dir));
     return {
       home,
       servers: { files: [join(home, "mcp.json")], format: "jsonc", at: ["mcpServers"] },
-      skills: { dir: join(home, "skills"), alsoReads },
+      skills: { dir: join(home, "skills"), alsoReads, projectDirs: [".cursor/skills", ...others] },
     };
   },
 

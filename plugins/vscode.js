@@ -8,16 +8,17 @@ export default {
   name: "VS Code",
   launch: { command: "code" },
 
-  // An account's home is a `User` folder, such as that of Insiders, or one profile's folder.
+  // An account's home is a `User` folder, such as that of Insiders or a portable install, or one profile's folder.
   locate(at) {
     if (at.project) return {};
-    const { tools: { join, appFolder }, userHome, home = join(appFolder(at), "Code", "User") } = at;
+    const { tools: { join, appFolder }, userHome, env } = at;
+    const home = at.home ?? join(env.VSCODE_APPDATA || appFolder(at), "Code", "User");
     // It also reads `~/.copilot/skills`, but making that folder would suggest that Copilot CLI is installed.
     const [dir, ...alsoReads] = [".agents", ".copilot", ".claude"].map((folder) => join(userHome, folder, "skills"));
     return {
       home,
       servers: { files: [join(home, "mcp.json")], format: "jsonc", at: ["servers"] },
-      skills: { dir, alsoReads },
+      skills: { dir, alsoReads, projectDirs: [".github/skills", ".claude/skills", ".agents/skills"] },
     };
   },
 
@@ -28,7 +29,11 @@ export default {
     if (paths.some(([first]) => typeof first === "string" && /^~($|[\\/])/.test(first))) {
       return { unsupported: "it would replace a leading ~" };
     }
-    return tools.write(server, tools.syntaxes.editor, { type: server.transport });
+    const written = tools.write(server, tools.syntaxes.editor, { type: server.transport });
+    // Forwarding PATH only lists its folders twice.
+    const variables = Object.entries("entry" in written && written.entry.env || {});
+    const setsPath = variables.some(([name, value]) => name.toUpperCase() === "PATH" && value !== `\${env:${name}}`);
+    return setsPath ? { unsupported: "it would add a server's PATH to the end of its own" } : written;
   },
 
   decode(entry, { tools }) {

@@ -1,5 +1,5 @@
 // @ts-check
-// Windsurf. It has not been run: the format comes from docs.windsurf.com.
+// Windsurf. It has not been run: the format comes from docs.devin.ai.
 
 /** @type {import("../core/model/plugin.ts").PluginAdapter} */
 export default {
@@ -12,12 +12,17 @@ export default {
     if (at.project) return {};
     const { tools: { join, configFolder }, userHome, home = join(userHome, ".codeium", "windsurf") } = at;
     // Its later versions, which are named Devin, keep their servers elsewhere.
-    const folders = at.home ? [home] : [join(configFolder(at), "devin"), home];
+    const later = at.home ? [] : [join(configFolder(at), "devin")];
+    const files = [...later, home].map((folder) => join(folder, "mcp_config.json"));
     const instructions = join(home, "memories", "global_rules.md");
     return {
       home,
-      servers: { files: folders.map((folder) => join(folder, "mcp_config.json")), format: "json", at: ["mcpServers"] },
-      skills: { dir: join(home, "skills") },
+      servers: { files, format: "json", at: ["mcpServers"] },
+      skills: {
+        dir: join(home, "skills"),
+        alsoReads: [...later, join(userHome, ".agents")].map((folder) => join(folder, "skills")),
+        projectDirs: [".devin/skills", ".windsurf/skills", ".agents/skills"],
+      },
       instructions,
       // The limit is in characters, so other text than ASCII is reported a little early.
       instructionRules: [{ file: instructions, maxBytes: 6000 }],

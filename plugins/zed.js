@@ -33,7 +33,7 @@ export default {
     if (server.transport !== "stdio") return tools.write(server, tools.syntaxes.literal);
     if (server.cwd) return { unsupported: 'it has no "cwd"' };
     // It starts a server through the user's shell, and for some shells it rewrites `$NAME` in their own spelling.
-    if (server.args.some(([first]) => typeof first === "string" && /^\$[\w{]/.test(first))) {
+    if (server.args.some(([first]) => typeof first === "string" && first.startsWith("$"))) {
       return { unsupported: "it would take an argument that starts with $ for a variable" };
     }
     const written = tools.write(server, tools.syntaxes.literal);
@@ -41,6 +41,8 @@ export default {
     return "entry" in written ? { entry: { ...written.entry, args: written.entry.args ?? [] } } : written;
   },
 
-  decode: ({ command, args, env, url, headers, enabled }, { tools }) =>
-    tools.read({ command, args, env, url, headers }, tools.syntaxes.literal, enabled === false),
+  decode({ command, args, env, url, headers, enabled, settings }, { tools }) {
+    if (settings && !command && !url) return { unsupported: "it is started by one of Zed's extensions" };
+    return tools.read({ command, args, env, url, headers }, tools.syntaxes.literal, enabled === false);
+  },
 };

@@ -31,7 +31,12 @@ const MOVED = [
   ["vscode", { os: "darwin" }, ["/u/Library/Application Support/Code/User/mcp.json"]],
   ["vscode", { env: { XDG_CONFIG_HOME: "/x" } }, ["/x/Code/User/mcp.json"]],
   ["vscode", { env: { XDG_CONFIG_HOME: "relative" } }, ["/u/.config/Code/User/mcp.json"]],
-  ["claude-desktop", { os: "windows", env: { APPDATA: "/x" } }, ["/x/Claude/claude_desktop_config.json"]],
+  ["vscode", { env: { VSCODE_APPDATA: "/v", XDG_CONFIG_HOME: "/x" } }, ["/v/Code/User/mcp.json"]],
+  ["claude-desktop", { os: "windows", env: { APPDATA: "/x", LOCALAPPDATA: "/l" } }, [
+    "/l/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json",
+    "/x/Claude/claude_desktop_config.json",
+  ]],
+  ["claude-desktop", { os: "windows", home: "/a" }, ["/a/claude_desktop_config.json"]],
   ["windsurf", {}, ["/u/.config/devin/mcp_config.json", "/u/.codeium/windsurf/mcp_config.json"]],
   ["windsurf", { home: "/a" }, ["/a/mcp_config.json"]],
   ["zed", { os: "darwin", env: { XDG_CONFIG_HOME: "/x" } }, ["/u/.config/zed/settings.json"]],

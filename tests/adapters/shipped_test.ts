@@ -110,6 +110,7 @@ const inFolder = stdio({ cwd: "/srv" });
   refuses("a bearer token", http({ headers: bearer }), "headers");
   refuses("a cwd", inFolder, "cwd");
   refuses("an argument that it would rewrite", stdio({ args: ["$word"] }), "$");
+  refuses("any other leading $, which PowerShell would get as $env:", stdio({ args: ["$$"] }), "$");
 
   reads("its off switch", { command, args: [], enabled: false }, stdio(), { disabled: true });
 }
