@@ -124,7 +124,7 @@ export function maskProse(line: string): string {
 export function replaceSuspectWords(line: string, replace: (word: string, isNamed: boolean) => string): string {
   let previous = "";
   return line.replace(/[^\s"'`<>()[\]{}|;!?#]+/g, (word) => {
-    const under = /[:=]$|^bearer$|^--/i.test(previous) ? previous : "";
+    const under = /[:=][*_]*$|^bearer$|^--/i.test(previous) ? previous : "";
     if (word !== ":" && word !== "=") previous = "";
     previous += word;
     return /^\W+$|^[A-Za-z][a-z]{0,13}[.,:]?$/.test(word) && !isSecretName(under) || isHarmless(word, under)

@@ -54,6 +54,7 @@ Deno.test("prose is shown as it is, credentials are not, and every text comes ba
       "https://me:abc@example.com",
       "Authorization: Bearer abc",
       "token: abc",
+      "**Password:** abc",
     ]
   ) {
     assert(!placeholders.hide(line).includes("abc"), line);
