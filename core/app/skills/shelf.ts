@@ -11,6 +11,7 @@ import { noSharedFolder } from "../../plan/servers/library.ts";
 import { type SkillBoard, skillBoard } from "../../plan/skills/board.ts";
 import { warnOfFrontMatter } from "../../plan/skills/front_matter.ts";
 import { type Skill, whyUnstorable } from "../../plan/skills/skill.ts";
+import { newlyExecutable } from "../../plan/skills/update.ts";
 import { problemAt } from "../../sources/manifest.ts";
 import { contentHash } from "../../sources/skill_hash.ts";
 import { loadSkillLock, lockSteps, type Pin, type SkillLock } from "../../sources/skill_lock.ts";
@@ -18,7 +19,6 @@ import { readProfile } from "../read_profile.ts";
 import { type Session, withProfile } from "../session.ts";
 import { type Outcome, recoverFirst } from "../transact.ts";
 import type { Download } from "./extract.ts";
-import { carryModes, newlyExecutable } from "./modes.ts";
 
 export interface SkillOptions {
   profile?: string;
@@ -120,11 +120,9 @@ export class Shelf {
   /** Turns all that was asked for into steps. */
   plan(): void {
     const { board, context, context: { plan } } = this;
-    const replaced = [...this.#requests].map(([name, { value }]) => [this.skill(name), value] as const);
     // The board's own steps set vanished skills aside. Without a reconcile to finish that, it is left to a sync.
     if (this.#requests.size === 0) plan.steps.length = 0;
     else reconcile(board, context, this.#requests);
-    for (const [old, next] of replaced) if (old && next) carryModes(plan.steps, old, next);
     plan.steps.push(...lockSteps(this.lock, new Map(this.changes.map(({ name, after }) => [name, after]))));
     warnOfFrontMatter(context, board.library, plan.changes.filter(({ status }) => status === "add"));
   }

@@ -1,15 +1,6 @@
 import { relative } from "@std/path";
-import {
-  child,
-  isInside,
-  listFolder,
-  lstatOf,
-  realPath,
-  refuseDangling,
-  refuseReadOnly,
-  statOf,
-} from "../../host/files.ts";
-import { linkPrint, printAt, type Tree } from "../../host/tree.ts";
+import { child, isInside, listFolder, realPath, refuseDangling, refuseReadOnly, statOf } from "../../host/files.ts";
+import { linkPrint, printAt } from "../../host/tree.ts";
 import { dirname } from "../../model/paths.ts";
 import { ABSENT, type Step } from "../../model/plan.ts";
 import { attempt, Failure, type Problem } from "../../model/problem.ts";
@@ -23,6 +14,7 @@ import { OFF } from "../decide.ts";
 import { sharedSource } from "../places.ts";
 import { noSharedFolder } from "../servers/library.ts";
 import { foldName, isEmpty, isSkill, type Skill, skillAt } from "./skill.ts";
+import { updateSteps } from "./update.ts";
 
 export interface SkillLibrary extends Library<Skill> {
   /** The shared skills folder. */
@@ -124,9 +116,7 @@ export function skillLibrary(
       const stray = strays.get(name);
       const steps = stray && !isEmpty(stray.tree()) ? library.setAside(name, stray, "library") : [];
       strays.delete(name);
-      steps.push(
-        ...old ? updateSteps(realPath(path), old.tree(), skill.from, skill.tree()) : [addToShared(path, skill)],
-      );
+      steps.push(...old ? updateSteps(old, skill) : [addToShared(path, skill)]);
       const value = skillAt(path, skill.from, skill.tree);
       if (!byPath.has(path)) return { steps, item: { value, shared } };
       byPath.set(path, value);
@@ -152,21 +142,4 @@ function listShared(dir: string): Deno.DirEntry[] | undefined {
 export function linkTextFor(workspace: Workspace, { project }: Profile, link: string, target: string): string {
   const root = project ?? workspace.kit;
   return root && isInside(root, link) && isInside(root, target) ? relative(dirname(link), target) : target;
-}
-
-/** Changes a source file by file, so that its links, modes and `.git` stay as they are. */
-function updateSteps(path: string, old: Tree | undefined, from: string, next: Tree | undefined): Step[] {
-  if (old?.print === next?.print) return [];
-  const names = new Set([...old?.children?.keys() ?? [], ...next?.children?.keys() ?? []]);
-  const changesCase = new Set([...names].map(foldName)).size < names.size;
-  if (old?.children && next?.children && !changesCase) {
-    const real = realPath(path);
-    return [...names].flatMap((name) =>
-      updateSteps(child(real, name), old.children!.get(name), child(from, name), next.children!.get(name))
-    );
-  }
-  const target = old && next && lstatOf(path)?.isSymlink ? realPath(path) : path;
-  refuseReadOnly(target);
-  const content = next && { copyOf: from, links: "follow" } as const;
-  return [{ op: "put", path: target, before: printAt(target), after: next?.print ?? ABSENT, content }];
 }
