@@ -1,47 +1,45 @@
-import { isObject, type Json, type JsonObject } from "../model/json.ts";
+import { countKeys, isObject, type Json, type JsonObject } from "../model/json.ts";
 import { LIMITS } from "../model/limits.ts";
 import { Failure } from "../model/problem.ts";
 import { lineAndColumn, nestingFailure } from "./failures.ts";
 import { type JsonRules, parseJsonc } from "./json_parse.ts";
 import { scanBrackets, skipTrivia } from "./scan.ts";
 
-const SHORT_TEXT = 16 * 1024;
+/** A longer text could exhaust memory with brackets alone, so its depth is checked before it is parsed. */
+const SHORT_TEXT = 2 ** 20;
 
 /** Parses JSON or JSONC that has no byte order mark. */
 export function readJson(text: string, file: string, rules: JsonRules): JsonObject {
-  const start = skipTrivia(text, 0);
-  // A short text with few brackets cannot be too deep, and counting them is quicker than following them.
-  if (text.length > SHORT_TEXT || (text.match(/[[{]/g)?.length ?? 0) > LIMITS.nesting) {
-    const { end, tooDeep } = scanBrackets(text, start, LIMITS.nesting);
-    if (tooDeep) throw nestingFailure(`${file}:${lineAndColumn(text, end)}`);
+  const isLong = text.length > SHORT_TEXT;
+  if (isLong) refuseDeepText(text, file);
+  let root = parseNatively(text, rules, isLong);
+  if (root === undefined) {
+    if (!isLong) refuseDeepText(text, file);
+    root = parseJsonc(text, file, rules);
   }
-  let root = parseNatively(text, rules);
-  if (root === undefined) root = parseJsonc(text, file, rules);
   if (isObject(root)) return root;
   throw new Failure({
     code: "not-an-object",
-    where: `${file}:${lineAndColumn(text, start)}`,
+    where: `${file}:${lineAndColumn(text, skipTrivia(text, 0))}`,
     message: "The file must hold one JSON object",
     remedy: "Put its settings between { and }, then try again.",
   });
 }
 
+function refuseDeepText(text: string, file: string): void {
+  const { end, tooDeep } = scanBrackets(text, skipTrivia(text, 0), LIMITS.nesting);
+  if (tooDeep) throw nestingFailure(`${file}:${lineAndColumn(text, end)}`);
+}
+
 /** The quick way. Gives `undefined` for any text that needs a closer look. */
-function parseNatively(text: string, { uniqueKeys }: JsonRules): Json | undefined {
+function parseNatively(text: string, { uniqueKeys }: JsonRules, isShallow: boolean): Json | undefined {
   let root: Json;
   try {
     root = JSON.parse(text);
   } catch {
     return undefined;
   }
+  if (!uniqueKeys) return isShallow || countKeys(root, LIMITS.nesting) < Infinity ? root : undefined;
   // The pattern finds every key, and perhaps more, so equal counts prove that no key was dropped.
-  return uniqueKeys && countKeys(root) !== (text.match(/"\s*:/g)?.length ?? 0) ? undefined : root;
-}
-
-function countKeys(value: Json): number {
-  if (typeof value !== "object" || value === null) return 0;
-  const children = Object.values(value);
-  let count = Array.isArray(value) ? 0 : children.length;
-  for (const child of children) count += countKeys(child);
-  return count;
+  return countKeys(root, LIMITS.nesting) === (text.match(/"\s*:/g)?.length ?? 0) ? root : undefined;
 }

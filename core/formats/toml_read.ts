@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import type { JsonObject } from "../model/json.ts";
+import { countKeys, type JsonObject } from "../model/json.ts";
 import { LIMITS } from "../model/limits.ts";
 import { nestingFailure, syntaxFailure } from "./failures.ts";
 import { BOM } from "./scan.ts";
@@ -19,11 +19,6 @@ export function readToml(text: string, file: string): JsonObject {
     throw cause.includes("excessively nested") ? nestingFailure(where) : syntaxFailure(where, "TOML", cause);
   }
   // The parser limits brackets, but dotted keys nest too.
-  if (isDeeperThan(root, LIMITS.nesting)) throw nestingFailure(file);
+  if (countKeys(root, LIMITS.nesting) === Infinity) throw nestingFailure(file);
   return root;
-}
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null || value instanceof Date) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
 }

@@ -15,6 +15,7 @@ export function valueAt(root: Json | undefined, path: readonly string[]): Json |
 
 /** One spelling for each value, whatever the key order. Keys that hold `undefined` are left out. */
 export function canonical(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
   if (typeof value === "number" || typeof value === "bigint") return String(value);
   if (!isObject(value)) return JSON.stringify(value) ?? "";
@@ -27,14 +28,26 @@ export function canonical(value: unknown): string {
 
 export function sameValue(left: unknown, right: unknown): boolean {
   if (left === right) return true;
+  if (left === undefined || right === undefined || typeof left === "string" && typeof right === "string") return false;
   if (Array.isArray(left) && Array.isArray(right)) {
-    return left.length === right.length && left.every((item, index) => sameValue(item, right[index]));
+    for (let index = 0; index < left.length; index++) if (!sameValue(left[index], right[index])) return false;
+    return left.length === right.length;
   }
-  if (typeof left === "string" && typeof right === "string") return false;
   if (!isObject(left) || !isObject(right)) return canonical(left) === canonical(right);
   for (const key in left) if (!sameValue(left[key], Object.hasOwn(right, key) ? right[key] : undefined)) return false;
   for (const key in right) if (right[key] !== undefined && !Object.hasOwn(left, key)) return false;
   return true;
+}
+
+/** How many keys a value holds at all depths. `Infinity` if it nests more than `levels` deep. */
+export function countKeys(value: unknown, levels: number): number {
+  if (typeof value !== "object" || value === null || value instanceof Date) return 0;
+  if (levels === 0) return Infinity;
+  let count = 0;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) count += countKeys(value[index], levels - 1);
+  } else for (const key in value) count += 1 + countKeys((value as JsonObject)[key], levels - 1);
+  return count;
 }
 
 export function mapValues<A, B>(record: Record<string, A>, change: (value: A, key: string) => B): Record<string, B> {

@@ -63,14 +63,18 @@ function addRows<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>, status:
     const change: Change = { target, kind, name, status, path };
     if (reason) change.reason = reason;
     context.plan.changes.push(change);
-    if (status === "unchanged" || verdict.decision === "blocked") continue;
-    context.plan.previews.set(change, () => place.preview(name, status === "pull" ? slot.before : verdict.value));
-    if (status === "held" || verdict.unsupported) {
-      warn(context, `${target}: "${name}" is ${status === "held" ? "held" : "left out"}: ${reason}`);
-    }
+    if (status !== "unchanged" && verdict.decision !== "blocked") explain(context, change, slot, verdict);
   }
   if (verdict.decision === "not-ours" && !verdict.unsupported && scene.item) {
     warn(context, `${targets[0]}: "${name}" is switched off, but agb did not put it there, so it stays.`);
+  }
+}
+
+function explain<V>(context: Context, change: Change, slot: Slot<V>, verdict: Verdict<V>): void {
+  const { target, name, status, reason } = change;
+  context.plan.previews.set(change, () => slot.place.preview(name, status === "pull" ? slot.before : verdict.value));
+  if (status === "held" || verdict.unsupported) {
+    warn(context, `${target}: "${name}" is ${status === "held" ? "held" : "left out"}: ${reason}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { atOneMoment, statOf } from "../host/files.ts";
-import { type Change, isPending, type Status } from "../model/plan.ts";
+import { type Change, isPending, type Kind, type Status } from "../model/plan.ts";
 import { describeProblem } from "../model/problem.ts";
 import { type Board, type Context, isSelected, warn } from "./board.ts";
 import { INSTRUCTIONS, instructionsBoard, type Prose } from "./instructions.ts";
@@ -89,14 +89,17 @@ const BY_WEIGHT: Status[] = ["conflict", "pull", "update", "add", "remove", "hel
 export function oneRowEach(changes: Change[]): Change[] {
   const weight = ({ status }: Change): number =>
     BY_WEIGHT.includes(status) ? BY_WEIGHT.indexOf(status) : BY_WEIGHT.length + Number(status === "orphaned");
-  return [...Map.groupBy(changes, ({ target }) => target).values()].flatMap((ofTarget) =>
-    [...Map.groupBy(ofTarget, ({ kind }) => kind).values()].flatMap((ofKind) => {
-      const rows = new Map<string, Change>();
-      for (const change of ofKind) {
-        const other = rows.get(change.name);
-        if (!other || weight(change) < weight(other)) rows.set(change.name, change);
-      }
-      return [...rows.values()];
-    })
-  );
+  const byTarget = new Map<string, Map<Kind, Map<string, Change>>>();
+  changes.forEach((change) => {
+    const { target, kind, name } = change;
+    if (!byTarget.has(target)) byTarget.set(target, new Map());
+    const byKind = byTarget.get(target)!;
+    if (!byKind.has(kind)) byKind.set(kind, new Map());
+    const rows = byKind.get(kind)!;
+    const other = rows.get(name);
+    if (!other || weight(change) < weight(other)) rows.set(name, change);
+  });
+  const kept: Change[] = [];
+  byTarget.forEach((byKind) => byKind.forEach((rows) => rows.forEach((row) => kept.push(row))));
+  return kept;
 }

@@ -18,11 +18,18 @@ export function declareOptions(
   base: BridgeOptions = {},
 ): BridgeOptions | Mistake {
   const options: BridgeOptions = { ...base };
-  for (const key of OPTION_KEYS) if (fields[key] !== undefined) Object.assign(options, { [key]: fields[key] });
+  for (const key in fields) {
+    const value = fields[key as keyof ServerFields];
+    if (value !== undefined && (OPTION_KEYS as readonly string[]).includes(key)) {
+      Object.assign(options, { [key]: value });
+    }
+  }
   const secrets = { ...base.secrets };
-  for (const [name, value] of Object.entries(fields.env ?? fields.headers ?? {})) {
+  const texts = fields.env ?? fields.headers;
+  for (const name in texts) {
+    const value = texts[name];
     if (typeof value === "object" && value !== null) secrets[name] = value;
-    else delete secrets[name];
+    else if (base.secrets) delete secrets[name];
   }
   options.secrets = Object.keys(secrets).length > 0 ? secrets : undefined;
 

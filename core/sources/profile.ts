@@ -70,18 +70,29 @@ export function resolveProfile(environment: Environment, manifest: Manifest, kno
     return [...new Set(found)];
   }
 
-  function checkServer(fields: ServerFields, base: Declaration | undefined, path: KeyPath): Declaration | undefined {
+  function checkServer(
+    fields: ServerFields,
+    base: Declaration | undefined,
+    holder: KeyPath,
+    item: string,
+  ): Declaration | undefined {
     const server = declareServer(fields, base?.server, resolvePath);
     const options = "mistake" in server ? server : declareOptions(fields, server.transport === "stdio");
-    if ("mistake" in options) findings.add([...path, options.key], options.mistake);
+    if ("mistake" in options) findings.add([...holder, "mcps", item, options.key], options.mistake);
     else return { server: server as Server, options, enabled: fields.enabled ?? true };
   }
 
-  function checkSkill<T extends SkillFields>(fields: T, path: KeyPath): T {
+  function checkSkill<T extends SkillFields>(fields: T, holder: KeyPath, item: string): T {
     if (!fields.path) return fields;
     const source = resolvePath(fields.path);
     const flaw = fields.enabled === false ? undefined : whyNotASkill(source);
-    if (flaw) findings.add([...path, "path"], `leads to ${source}, which ${flaw}`, "Name a folder with a SKILL.md.");
+    if (flaw) {
+      findings.add(
+        [...holder, "skills", item, "path"],
+        `leads to ${source}, which ${flaw}`,
+        "Name a folder with a SKILL.md.",
+      );
+    }
     return { ...fields, path: source };
   }
 
@@ -103,13 +114,11 @@ export function resolveProfile(environment: Environment, manifest: Manifest, kno
     skillOverrides: new Map(),
     resolvePath,
   };
-  for (const [item, fields] of Object.entries(data.mcps ?? {})) {
-    const server = checkServer(fields, undefined, [...at, "mcps", item]);
+  for (const item in data.mcps) {
+    const server = checkServer(data.mcps[item], undefined, at, item);
     if (server) profile.servers.set(item, server);
   }
-  for (const [item, fields] of Object.entries(data.skills ?? {})) {
-    profile.skills.set(item, checkSkill(fields, [...at, "skills", item]));
-  }
+  for (const item in data.skills) profile.skills.set(item, checkSkill(data.skills[item], at, item));
   findings.throwIfAny();
 
   for (const [written, { mcps = {}, skills = {} }] of Object.entries(data.overrides ?? {})) {
@@ -127,12 +136,12 @@ export function resolveProfile(environment: Environment, manifest: Manifest, kno
     };
     for (const [item, fields] of Object.entries(mcps)) {
       const base = profile.servers.get(item);
-      if (base || (fields.transport && !profile.shared)) checkServer(fields, base, [...path, "mcps", item]);
+      if (base || (fields.transport && !profile.shared)) checkServer(fields, base, path, item);
       else checkDeclared("mcps", item, profile.servers);
     }
     const skillOverrides = Object.entries(skills).map(([item, fields]) => {
       if (!fields.path) checkDeclared("skills", item, profile.skills);
-      return [item, checkSkill(fields, [...path, "skills", item])] as const;
+      return [item, checkSkill(fields, path, item)] as const;
     });
     profile.serverOverrides.set(target?.name ?? written, new Map(Object.entries(mcps)));
     profile.skillOverrides.set(target?.name ?? written, new Map(skillOverrides));

@@ -45,7 +45,7 @@ export function declareServer(
     for (const name of fields.envVars ?? []) env[name] = [{ env: name }];
     const cwd = fields.cwd ? parseText(fields.cwd.startsWith("${") ? fields.cwd : resolvePath(fields.cwd)) : old?.cwd;
     const args = fields.args?.map((arg) => parseText(arg)) ?? old?.args ?? [];
-    return { transport, command, args, env, ...(cwd && { cwd }) };
+    return cwd ? { transport, command, args, env, cwd } : { transport, command, args, env };
   }
 
   const old = base?.transport === "stdio" ? undefined : base;
@@ -80,7 +80,8 @@ export function findMistake(server: Server): Mistake | undefined {
 
 function merge(base: Record<string, Text> = {}, written: ServerFields["env"] = {}): Record<string, Text> {
   const merged = { ...base };
-  for (const [name, value] of Object.entries(written)) {
+  for (const name in written) {
+    const value = written[name];
     // A secret is no part of the server as agents see it.
     if (typeof value !== "string") delete merged[name];
     else merged[name] = parseText(value);

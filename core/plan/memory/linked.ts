@@ -66,7 +66,7 @@ export function planLinkedProject(context: Context, project: string, all: Memory
     if (visited.has(folder.path)) report(folder, "shared");
     else if (isLinked(folder) && !formerStore) report(folder, "unchanged");
     else {
-      const link = linkTextFor(workspace, context.profile, folder.path, store);
+      const link = linkTextFor(workspace, context.profile, dirname(folder.path), store);
       refuseReadOnly(dirname(folder.path));
       const before = printAt(folder.path);
       const hasOwn = separate.includes(folder) && folder.files().size > 0;

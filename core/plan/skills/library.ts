@@ -1,6 +1,7 @@
 import { relative } from "@std/path";
 import { child, isInside, listFolder, realPath, refuseDangling, refuseReadOnly, statOf } from "../../host/files.ts";
 import { linkPrint, printAt } from "../../host/tree.ts";
+import { once } from "../../model/memo.ts";
 import { dirname } from "../../model/paths.ts";
 import { ABSENT, type Step } from "../../model/plan.ts";
 import { attempt, Failure, type Problem } from "../../model/problem.ts";
@@ -52,16 +53,16 @@ export function skillLibrary(
     });
     if (failure) invalid.set(name, failure.problems[0]);
   }
-  for (const [name, { path }] of profile.skills) items.set(name, { value: skillAt(path), shared: false });
+  profile.skills.forEach(({ path }, name) => items.set(name, { value: skillAt(path), shared: false }));
   const byPath = new Map<string, Skill>();
-  const spellings = Map.groupBy([...items.keys(), ...strays.keys()], foldName);
+  const spellings = once(() => Map.groupBy([...items.keys(), ...strays.keys()], foldName));
 
   function addToShared(path: string, skill: Skill): Step {
     refuseReadOnly(path);
     const real = realPath(skill.from);
     // A link to a folder of the user's stays a link to it, so that it keeps following that folder.
     if (real !== skill.from && mayLinkTo(real)) {
-      const link = linkTextFor(workspace, profile, path, real);
+      const link = linkTextFor(workspace, profile, dirname(path), real);
       return { op: "put", path, before: ABSENT, after: linkPrint(link), content: { link } };
     }
     return { op: "put", path, before: ABSENT, after: skill.tree().print, content: { copyOf: real, links: "reaim" } };
@@ -81,14 +82,15 @@ export function skillLibrary(
     credentialIn: credentialInSkill,
 
     forTarget(name, target, value) {
-      const { path, enabled = profile.skills.get(name)?.enabled } = profile.skillOverrides.get(target)?.get(name) ?? {};
+      const override = profile.skillOverrides.get(target)?.get(name);
+      const path = override?.path;
       if (!value && !path) return undefined;
-      if (enabled === false) return OFF;
+      if ((override?.enabled ?? profile.skills.get(name)?.enabled) === false) return OFF;
       if (path && !byPath.has(path)) byPath.set(path, skillAt(path));
       return path ? byPath.get(path) : value;
     },
 
-    twinOf: (name) => spellings.get(foldName(name))?.find((other) => other !== name && items.has(other)),
+    twinOf: (name) => spellings().get(foldName(name))?.find((other) => other !== name && items.has(other)),
 
     revive(name, { from, tree }) {
       const { path, locations, tree: emptied } = strays.get(name)!;
@@ -112,7 +114,7 @@ export function skillLibrary(
         refuseReadOnly(dirname(path));
         return { steps: [{ op: "put", path, before: printAt(path), after: ABSENT }] };
       }
-      spellings.set(foldName(name), [...spellings.get(foldName(name)) ?? [], name]);
+      spellings().set(foldName(name), [...spellings().get(foldName(name)) ?? [], name]);
       const stray = strays.get(name);
       const steps = stray && !isEmpty(stray.tree()) ? library.setAside(name, stray, "library") : [];
       strays.delete(name);
@@ -138,8 +140,8 @@ function listShared(dir: string): Deno.DirEntry[] | undefined {
   return entries;
 }
 
-/** Inside a kit or a project links are relative, since the whole may be moved. */
-export function linkTextFor(workspace: Workspace, { project }: Profile, link: string, target: string): string {
+/** What a link in `folder` says. Inside a kit or a project links are relative, since the whole may be moved. */
+export function linkTextFor(workspace: Workspace, { project }: Profile, folder: string, target: string): string {
   const root = project ?? workspace.kit;
-  return root && isInside(root, link) && isInside(root, target) ? relative(dirname(link), target) : target;
+  return root && isInside(root, folder) && isInside(root, target) ? relative(folder, target) : target;
 }

@@ -46,19 +46,22 @@ export function skillPlace(
     else if (!site.isExtra) refuseDangling(dir);
     return found;
   });
-  const entries = new Map<string, Deno.DirEntry>();
+  const entries = new Map<string, Deno.DirEntry & { link?: string }>();
   for (const entry of listing instanceof Failure ? [] : listing ?? []) {
     if (!entry.name.startsWith(".")) entries.set(entry.name, entry);
   }
   const copies = profile.copies || site.targets.some(({ layout }) => layout.skills?.copy) ||
     linksFailIn(context, site.key, dir);
-  const linkFor = (name: string, skill: Skill): string => linkTextFor(workspace, profile, child(dir, name), skill.path);
+  const linkFor = (skill: Skill): string => linkTextFor(workspace, profile, dir, skill.path);
   const skillHere = memoize((name: string) => {
     const [path, source] = [child(dir, name), library.items.get(name)?.value];
-    const isLinkToSource = source && source.from === source.path && linkAt(name) === linkFor(name, source);
+    const isLinkToSource = source && source.from === source.path && linkAt(name) === linkFor(source);
     return isLinkToSource ? skillAt(path, path, source.tree) : skillAt(path);
   });
-  const linkAt = memoize((name: string) => entries.get(name)?.isSymlink ? linkText(child(dir, name)) : undefined);
+  function linkAt(name: string): string | undefined {
+    const entry = entries.get(name);
+    return entry?.isSymlink ? entry.link ??= linkText(child(dir, name)) : undefined;
+  }
   const checkWritable = once(() => refuseReadOnly(dir));
   const twins = once(() => Map.groupBy(new Set([...library.items.keys(), ...entries.keys()]), foldName));
   /** A copy of ours may have become the source of a skill with another name. */
@@ -67,18 +70,17 @@ export function skillPlace(
 
   /** A copy of ours that has been emptied counts as deleted. */
   const wasEmptied = (name: string): boolean =>
-    entries.get(name)!.isDirectory && ledger.slots(site.key)[name]?.base !== undefined &&
-    attempt(() => isEmpty(skillHere(name).tree())) === true;
-  const names = new Set([...entries.keys()].filter((name) => !wasEmptied(name)));
+    ledger.slots(site.key)[name]?.base !== undefined && attempt(() => isEmpty(skillHere(name).tree())) === true;
+  const names = new Set<string>();
+  entries.forEach(({ isDirectory }, name) => isDirectory && wasEmptied(name) || names.add(name));
 
   function leadsTo(name: string, skill: Skill): boolean {
     const link = linkAt(name);
     return link !== undefined &&
-      (link === linkFor(name, skill) || realPath(resolve(dir, link)) === skill.locations()[0]);
+      (link === linkFor(skill) || realPath(resolve(dir, link)) === skill.locations()[0]);
   }
 
   function isSource(name: string, skill: Skill): boolean {
-    if (linkAt(name) === linkFor(name, skill)) return false;
     const path = child(dir, name);
     if (skill.locations().includes(path)) return true;
     const [source] = skill.locations();
@@ -123,9 +125,11 @@ export function skillPlace(
       copies || shared ? skill.tree().print : `source:${toPortable(workspace, skill.path)}`,
 
     observe({ name, base, record }, skill, want) {
-      if (skill && isSource(name, skill)) return SOURCE_ITSELF;
-      if (!names.has(name)) return ABSENT;
       const isWanted = want !== OFF && want !== SILENT;
+      const isLinked = skill && linkAt(name) === linkFor(skill);
+      if (isLinked && isWanted) return want;
+      if (skill && !isLinked && isSource(name, skill)) return SOURCE_ITSELF;
+      if (!names.has(name)) return ABSENT;
       if (!isWanted && entries.get(name)!.isDirectory && sources().has(child(dir, name))) return SOURCE_ITSELF;
       if (skill && isWanted && leadsTo(name, skill)) return want;
       if (base !== undefined && record?.link !== undefined && linkAt(name) === record.link) return base;
@@ -157,12 +161,12 @@ export function skillPlace(
     write(name, skill) {
       refuseUnstorable(name, skill);
       if (copies) return put(name, skill.tree().print, { copyOf: skill.from, links: "follow" });
-      return put(name, linkPrint(linkFor(name, skill)), { link: linkFor(name, skill) });
+      return put(name, linkPrint(linkFor(skill)), { link: linkFor(skill) });
     },
 
     remove: (name) => entries.has(name) ? put(name, ABSENT) : [],
 
-    notes: (name, skill, written) => ({ link: !written ? linkAt(name) : copies ? undefined : linkFor(name, skill) }),
+    notes: (name, skill, written) => ({ link: !written ? linkAt(name) : copies ? undefined : linkFor(skill) }),
 
     preview: (name, skill) => ({ agent: listFiles(treeHere(name)), library: listFiles(skill?.tree()) }),
   };

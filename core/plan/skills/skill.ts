@@ -17,12 +17,14 @@ export interface Skill {
 }
 
 export function skillAt(path: string, from = path, tree = once(() => readFolder(from))): Skill {
+  let locations: string[] | undefined;
+  let executables: string[] | undefined;
   return {
     path,
     from,
     tree,
-    locations: once(() => [realPath(path), join(realPath(dirname(path)), basename(path))]),
-    executables: once(() => [...filesOf(tree()).keys()].filter((file) => isExecutable(join(from, file)))),
+    locations: () => locations ??= [realPath(path), join(realPath(dirname(path)), basename(path))],
+    executables: () => executables ??= [...filesOf(tree()).keys()].filter((file) => isExecutable(join(from, file))),
   };
 }
 
