@@ -94,16 +94,21 @@ function soleVariable(value: Text, prefix?: string): string | undefined {
 
 // Codex expands nothing. It can only pass a variable on under its own name.
 function encodeStdio(server: StdioServer): { entry: Entry } | Unsupported {
-  const literals: [string, Text][] = [];
+  const env = { ...server.env };
   const forwarded: string[] = [];
-  for (const [name, value] of Object.entries(server.env)) {
+  for (const name in server.env) {
+    const value = env[name];
+    if (isLiteral(value)) continue;
     if (hasDefault(value)) return NO_DEFAULTS;
-    if (soleVariable(value) === name) forwarded.push(name);
-    else if (isLiteral(value)) literals.push([name, value]);
-    else return { unsupported: `it only forwards a variable whole and under its own name, so it cannot set ${name}` };
+    if (soleVariable(value) !== name) {
+      return { unsupported: `it only forwards a variable whole and under its own name, so it cannot set ${name}` };
+    }
+    forwarded.push(name);
+    delete env[name];
   }
-  const written = writeFields({ ...server, env: Object.fromEntries(literals) }, spellLiteral);
-  return "entry" in written ? { entry: withoutEmpty({ ...written.entry, env_vars: forwarded }) } : written;
+  const written = writeFields(forwarded.length > 0 ? { ...server, env } : server, spellLiteral);
+  if ("entry" in written && forwarded.length > 0) written.entry.env_vars = forwarded;
+  return written;
 }
 
 function encodeHttp(server: RemoteServer): { entry: Entry } | Unsupported {

@@ -22,7 +22,7 @@ import {
   writeFields,
 } from "../core/model/fields.ts";
 import { join } from "../core/model/paths.ts";
-import { parseText, type Server, type Text, variablesOf } from "../core/model/server.ts";
+import { formatText, parseText, type Server, type Text, variablesOf } from "../core/model/server.ts";
 
 const VARIABLE = /\{env:([A-Za-z_]\w*)\}/g;
 // Replacement runs on the raw file, so even an unclosed opener reaches to the next `}`, wherever that is.
@@ -99,6 +99,8 @@ function locate({ userHome, home, project, env }: Location): Layout {
 }
 
 function spell(value: Text): string | Unsupported {
+  const plain = formatText(value);
+  if (!plain.includes("{") && !plain.includes(ESCAPED_BRACE)) return plain;
   if (hasDefault(value)) return NO_DEFAULTS;
   if (holdsLiteral(value, ESCAPED_BRACE)) {
     return { unsupported: "a value holds the noncharacter U+FDD0" };
@@ -140,16 +142,19 @@ export const opencode: Adapter = {
   encode(server, { name, os }) {
     // `mcp.servers` is also where the nested shape keeps its entries.
     if (name === "servers") return RESERVED_NAME;
-    const keys = [name, ...Object.keys(server.transport === "stdio" ? server.env : server.headers)];
-    if (keys.some((key) => key.search(OPENER) >= 0)) return { unsupported: "it would expand part of a name" };
+    const keys = `${name} ${Object.keys(server.transport === "stdio" ? server.env : server.headers)}`;
+    if (keys.search(OPENER) >= 0) return { unsupported: "it would expand part of a name" };
     const path = os === "windows" && variablesOf(server).find(({ env }) => WINDOWS_PATH.test(env));
     if (path) return { unsupported: `the backslashes in ${path.env} would break its whole config` };
     const written = writeFields(server, spell);
     if ("unsupported" in written) return written;
     // `remote` tries streamable HTTP and falls back to SSE, so one shape serves both.
     if (server.transport !== "stdio") return { entry: { type: "remote", ...written.entry } };
-    const { command, args = [], env, ...rest } = written.entry;
-    return { entry: { type: "local", command: [command, args].flat(), ...(env && { environment: env }), ...rest } };
+    const { command, args = [], env, cwd } = written.entry;
+    const entry: Entry = { type: "local", command: [command].concat(args) };
+    if (env) entry.environment = env;
+    if (cwd !== undefined) entry.cwd = cwd;
+    return { entry };
   },
 
   // The flat shape is switched off by `enabled`, the nested one by `disabled`.

@@ -2,24 +2,19 @@
 
 import { type Entry, malformed, type Unsupported } from "./adapter.ts";
 import { isObject, type Json, mapValues, sameValue } from "./json.ts";
-import { formatText, parseText, type Server, textsOf } from "./server.ts";
+import { formatText, parseText, type Server, type Text, writeTexts } from "./server.ts";
 
 export const DIALECT_KEYS: readonly string[] = ["type", "command", "args", "env", "cwd", "url", "headers"];
 
 export function toDialect(server: Server): { entry: Entry } | Unsupported {
-  const mayMislead = (piece: unknown): boolean => typeof piece === "string" && piece.includes("${");
-  if (textsOf(server).some((value) => value.some(mayMislead) && !sameValue(parseText(formatText(value)), value))) {
-    return { unsupported: "it holds a literal ${…}, which would be read as a variable" };
-  }
-  const fields: Entry = server.transport === "stdio"
-    ? {
-      command: formatText(server.command),
-      args: server.args.map(formatText),
-      env: mapValues(server.env, formatText),
-      ...(server.cwd && { cwd: formatText(server.cwd) }),
-    }
-    : { url: formatText(server.url), headers: mapValues(server.headers, formatText) };
-  return { entry: withoutEmpty({ type: server.transport, ...fields }) };
+  const entry: Entry = { type: server.transport };
+  return writeTexts(server, spell, entry) ?? { entry };
+}
+
+function spell(value: Text): string | Unsupported {
+  const written = formatText(value);
+  const misleads = written.includes("${") && !sameValue(parseText(written), value);
+  return misleads ? { unsupported: "it holds a literal ${…}, which would be read as a variable" } : written;
 }
 
 export function fromDialect(entry: Entry): { server: Server } | Unsupported {

@@ -1,9 +1,8 @@
 // Most agents hold the same six fields and differ only in how they spell a text, so the walk over them is here.
 
 import type { Entry, Unsupported } from "./adapter.ts";
-import { fromDialect, withoutEmpty } from "./claude_dialect.ts";
-import { mapValues } from "./json.ts";
-import { type Field, formatText, type Server, type Text } from "./server.ts";
+import { fromDialect } from "./claude_dialect.ts";
+import { type Field, formatText, type Server, type Text, writeTexts } from "./server.ts";
 
 /** Writes one text as an agent needs it in that field. */
 export type Spell = (value: Text, field: Field) => string | Unsupported;
@@ -18,8 +17,8 @@ export const RUNS_COMMAND: Unsupported = { unsupported: "it gets a value by runn
 
 /** The server's fields under their usual names, without empty ones, or the first refusal of `spell`. */
 export function writeFields(server: Server, spell: Spell): { entry: Entry } | Unsupported {
-  const result = convertTexts(server, spell);
-  return "unsupported" in result ? result : { entry: withoutEmpty(result.fields as Entry) };
+  const entry: Entry = {};
+  return writeTexts(server, spell, entry) ?? { entry };
 }
 
 /** Checks fields that have their usual names and a `type`, and reads their strings. Undefined ones are absent. */
@@ -27,24 +26,23 @@ export function readFields(fields: Partial<Entry>, read: Read): { server: Server
   const checked = fromDialect(fields as Entry);
   if ("unsupported" in checked) return checked;
   // formatText undoes the dialect's own reading exactly, which gives `read` the string as it was written.
-  const result = convertTexts(checked.server, (value, field) => read(formatText(value), field));
-  if ("unsupported" in result) return result;
-  return { server: { transport: checked.server.transport, ...result.fields } as Server };
+  const { server } = checked;
+  return writeTexts(server, (value, field) => read(formatText(value), field), server) ?? checked;
 }
 
 /** Each text of the server, with the field that holds it. */
 export function textsByField(server: Server): [Field, Text][] {
   const found: [Field, Text][] = [];
-  convertTexts(server, (value: Text, field: Field): Text => {
+  writeTexts(server, (value, field) => {
     found.push([field, value]);
     return value;
-  });
+  }, {});
   return found;
 }
 
 /** Spells a text for a field in which the agent expands nothing. */
 export function spellLiteral(value: Text, field: Field): string | Unsupported {
-  return isLiteral(value) ? value.join("") : { unsupported: `it does not expand variables in "${field}"` };
+  return isLiteral(value) ? formatText(value) : { unsupported: `it does not expand variables in "${field}"` };
 }
 
 /** Reads a string from a field in which the agent expands nothing. */
@@ -73,25 +71,4 @@ export function withSwitch(
   disabled: boolean,
 ): { server: Server; disabled?: boolean } | Unsupported {
   return disabled && "server" in decoded ? { ...decoded, disabled } : decoded;
-}
-
-function convertTexts(
-  server: Server,
-  convert: Spell | ((value: Text, field: Field) => Text | Unsupported),
-): { fields: Partial<Record<Field, unknown>> } | Unsupported {
-  let refusal: Unsupported | undefined;
-  const to = (field: Field) => (value: Text) => {
-    const converted = convert(value, field);
-    if (typeof converted === "object" && "unsupported" in converted) refusal ??= converted;
-    return converted;
-  };
-  const fields = server.transport === "stdio"
-    ? {
-      command: to("command")(server.command),
-      args: server.args.map(to("args")),
-      env: mapValues(server.env, to("env")),
-      ...(server.cwd && { cwd: to("cwd")(server.cwd) }),
-    }
-    : { url: to("url")(server.url), headers: mapValues(server.headers, to("headers")) };
-  return refusal ?? { fields };
 }

@@ -1,3 +1,5 @@
+import type { Unsupported } from "./adapter.ts";
+
 /** A variable that the agent reads when it starts the server. agb never expands it while syncing. */
 export type Variable = { env: string; default?: string };
 
@@ -43,6 +45,35 @@ export function formatText(value: Text): string {
   return value.map((piece) =>
     typeof piece === "string" ? piece : `\${${piece.env}${piece.default === undefined ? "" : `:-${piece.default}`}}`
   ).join("");
+}
+
+/** Puts each field that is not empty into `fields`, with its texts converted. Gives the first refusal. */
+export function writeTexts<T extends string | Text>(
+  server: Server,
+  convert: (value: Text, field: Field) => T | Unsupported,
+  fields: Partial<Record<string, unknown>>,
+): Unsupported | undefined {
+  let refusal: Unsupported | undefined;
+  function one(value: Text, field: Field): unknown {
+    const converted = convert(value, field);
+    if (typeof converted === "object" && "unsupported" in converted) refusal ??= converted;
+    return converted;
+  }
+  function each(texts: Record<string, Text>, field: Field): void {
+    for (const name in texts) {
+      ((fields[field] ??= { ...texts }) as Record<string, unknown>)[name] = one(texts[name], field);
+    }
+  }
+  if (server.transport === "stdio") {
+    fields.command = one(server.command, "command");
+    if (server.args.length > 0) fields.args = server.args.map((value) => one(value, "args"));
+    each(server.env, "env");
+    if (server.cwd) fields.cwd = one(server.cwd, "cwd");
+  } else {
+    fields.url = one(server.url, "url");
+    each(server.headers, "headers");
+  }
+  return refusal;
 }
 
 export function textsOf(server: Server): Text[] {
