@@ -1,6 +1,6 @@
 // Markdown that people and agents edit: instructions and memory indexes.
 
-const BOM = "\uFEFF";
+import { BOM } from "./scan.ts";
 
 /** How prose is compared: with no byte order mark or carriage return, not even those doubled by converting twice. */
 export function normalize(text: string): string {
@@ -33,13 +33,19 @@ export function joinDocuments(first: string, second: string): string {
 
 function paragraphsOf(text: string): string[] {
   const paragraphs: string[][] = [[]];
-  let fenced = false;
+  let fence: string | undefined;
   for (const line of linesOf(text)) {
-    if (/^\s*(```|~~~)/.test(line)) fenced = !fenced;
-    if (line.trim() === "" && !fenced) paragraphs.push([]);
+    fence = fenceAfter(line, fence);
+    if (line.trim() === "" && !fence) paragraphs.push([]);
     else paragraphs.at(-1)!.push(line);
   }
   return paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
+}
+
+/** The fence that is open after a line. As in CommonMark, only a bare one of its kind and length closes it. */
+function fenceAfter(line: string, open: string | undefined): string | undefined {
+  if (open) return line.trim().startsWith(open) && /^(`+|~+)$/.test(line.trim()) ? undefined : open;
+  return /^\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
 }
 
 /** `index` as it is, then each line of `other` that it lacks. */

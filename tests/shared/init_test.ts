@@ -112,3 +112,15 @@ Deno.test("a second init takes up an agent that was installed after the first", 
   await home.ok("init");
   assertEquals([home.json(MANIFEST).setup.profiles.default.targets, Object.keys(sharedServers(home))], [["cc"], ["a"]]);
 });
+
+Deno.test("joining instructions keeps a code block whole, whatever fences it holds", async () => {
+  const blocks = [
+    "````md\n```sh\na\n\nRun it.\n\n```\n````",
+    "~~~\n```\n\nRun it.\n\n~~~",
+    "- ```\n\nRun it.\n\n  ```",
+  ];
+  const own = `\`\`\`inline\`\`\` code\n\n${blocks.join("\n\n")}\n`;
+  using home = new Home({ ".claude/CLAUDE.md": "Run it.\n", ".codex/AGENTS.md": `${own}\nRun it.\n` });
+  await home.ok("init", "--yes");
+  assertEquals(home.read(`${SHARED}/AGENTS.md`), `Run it.\n\n${own}`);
+});
