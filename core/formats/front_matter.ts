@@ -2,6 +2,7 @@ import { parse } from "@std/yaml";
 import { isObject, type JsonObject } from "../model/json.ts";
 import type { SkillFlaw } from "../model/skill_flaws.ts";
 import { normalize } from "./prose.ts";
+import { BOM } from "./scan.ts";
 
 const LONGEST_DESCRIPTION = 1024;
 
@@ -14,9 +15,9 @@ export interface SkillDocument {
 
 /** Reads a SKILL.md, and notes what would make one agent or another skip it. */
 export function readSkillDocument(text: string): SkillDocument {
-  const flaws: SkillFlaw[] = text.startsWith("\uFEFF") ? ["bom"] : [];
+  const flaws: SkillFlaw[] = text.startsWith(BOM) ? ["bom"] : [];
   const source = normalize(text);
-  const match = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/.exec(source);
+  const match = /^---[ \t]*\n((?:[^\n]*\n)*?)---[ \t]*(?:\n|$)/.exec(source);
   if (!match) return { fields: {}, body: source, flaws: [...flaws, "no-front-matter"] };
   const body = source.slice(match[0].length);
 

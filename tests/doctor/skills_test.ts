@@ -106,3 +106,11 @@ Deno.test("a switch is read in the agent's other spellings, and a short form is 
   home.write(".codex/config.toml", `[[skills.config]]\npath = ${path}\nenabled = false\n`);
   assertEquals((await diagnose(home)).brief, ["warn hidden-skill a pi", "warn hidden-skill b cx"]);
 });
+
+Deno.test("a Unicode line separator in a description does not hide the front matter", async () => {
+  using home = homeWith({
+    ".agents/skills/s/SKILL.md": "---\nname: s\ndescription: one\u2028two\n---\n",
+    ".pi/agent/settings.json": {},
+  });
+  assertEquals((await diagnose(home)).brief, []);
+});
