@@ -31,30 +31,13 @@ export function applyEdits(before: JsonObject, edits: readonly Edit[], file: str
   let after = before;
   for (const { path, value } of edits) {
     checkParents(after, path, file);
-    if (matches(value, valueAt(after, path), () => false)) continue;
+    if (sameValue(value, valueAt(after, path))) continue;
     let parent = after = writable(after);
     for (const key of path.slice(0, -1)) parent = parent[key] = writable((parent[key] ?? {}) as JsonObject);
     if (value === undefined) delete parent[path[path.length - 1]];
     else parent[path[path.length - 1]] = value;
   }
   return { before, after, parents };
-}
-
-/** As `sameValue`, but without spelling out a large file. A missing key is forgiven where `mayVanish` says so. */
-export function matches(expected: unknown, actual: unknown, mayVanish: (expected: unknown) => boolean): boolean {
-  if (expected === actual) return true;
-  if (Array.isArray(expected) && Array.isArray(actual)) {
-    return expected.length === actual.length && expected.every((item, at) => matches(item, actual[at], mayVanish));
-  }
-  if (!isObject(expected) || !isObject(actual)) return sameValue(expected, actual);
-  let found = 0;
-  for (const key in expected) {
-    if (Object.hasOwn(actual, key)) {
-      if (!matches(expected[key], actual[key], mayVanish)) return false;
-      found++;
-    } else if (expected[key] !== undefined && !mayVanish(expected[key])) return false;
-  }
-  return found === Object.keys(actual).length;
 }
 
 /** An object's keys and values, without those that hold `undefined`. */

@@ -1,7 +1,7 @@
 import type { Format } from "../model/adapter.ts";
-import type { JsonObject } from "../model/json.ts";
+import { isObject, type JsonObject, sameValue } from "../model/json.ts";
 import { Failure } from "../model/problem.ts";
-import { applyEdits, type Change, type Edit, matches } from "./change.ts";
+import { applyEdits, type Change, type Edit } from "./change.ts";
 import { editJson } from "./json_edit.ts";
 import { readConfig } from "./read.ts";
 import { BOM, withoutBom } from "./scan.ts";
@@ -38,6 +38,7 @@ export function editConfig(
 }
 
 function holdsChange(text: string, format: Format, { after, parents }: Change, file: string): boolean {
+  // In TOML, a table with no header of its own goes with its last member.
   const isEmptyParent = (value: unknown): boolean =>
     parents.has(value) && Object.values(value as JsonObject).every(isEmptyParent);
   try {
@@ -46,4 +47,17 @@ function holdsChange(text: string, format: Format, { after, parents }: Change, f
     if (error instanceof Failure && error.problems[0].code !== "too-deep") return false;
     throw error;
   }
+}
+
+/** As `sameValue`, but forgives a missing key where `mayVanish` says so. */
+function matches(expected: unknown, actual: unknown, mayVanish: (expected: unknown) => boolean): boolean {
+  if (!isObject(expected) || !isObject(actual)) return sameValue(expected, actual);
+  let found = 0;
+  for (const key in expected) {
+    if (Object.hasOwn(actual, key)) {
+      if (!matches(expected[key], actual[key], mayVanish)) return false;
+      found++;
+    } else if (expected[key] !== undefined && !mayVanish(expected[key])) return false;
+  }
+  return found === Object.keys(actual).length;
 }
