@@ -5,6 +5,9 @@ import type { Invocation } from "./command.ts";
 const COLOURS = { bold, cyan, dim, green, red, yellow };
 export type Colour = keyof typeof COLOURS;
 
+/** Control characters, and those that change the direction of what follows. */
+const UNSAFE = /[^\n -~\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g;
+
 export interface Style {
   /** Makes text from files safe for a terminal, and shortens paths under the home. */
   clean(text: string): string;
@@ -14,7 +17,7 @@ export interface Style {
 export function styleOf({ terminal, session }: Pick<Invocation, "terminal"> & Partial<Invocation>): Style {
   const shorten = session ? withTilde(session.workspace.environment) : (text: string) => text;
   return {
-    clean: (text) => shorten(text).replace(/[^\n -~\xa0-\uffff]/g, "\uFFFD"),
+    clean: (text) => shorten(text).replace(UNSAFE, "\uFFFD"),
     paint: (colour, text) => terminal.hasColour ? COLOURS[colour](text) : text,
   };
 }
