@@ -14,9 +14,32 @@ export interface Interest {
   isShallow?: boolean;
 }
 
-function entriesOf(folder: string): string[] {
+function isFolder(path: string): boolean {
+  return attempt(() => statOf(path)?.isDirectory) === true;
+}
+
+function pathsIn(folder: string): string[] {
   const entries = attempt(() => listFolder(folder) ?? []);
   return entries instanceof Failure ? [] : entries.map(({ name }) => child(folder, name));
+}
+
+/** The folders to watch with all that is below them, and those to watch alone. */
+function foldersFor(interests: Interest[]): { deep: string[]; flat: string[] } {
+  const folders = interests.filter(({ path }) => isFolder(path));
+  const parents = interests.map(({ path }) => nearestExisting(dirname(path)));
+  const shallow = folders.flatMap(({ path, isShallow }) => isShallow ? [path, ...pathsIn(path)] : []);
+  return {
+    deep: folders.flatMap(({ path, isShallow }) => isShallow ? [] : path),
+    flat: [...new Set([...parents, ...shallow])].filter(isFolder),
+  };
+}
+
+function concerns({ path, only }: Interest, changed: string): boolean {
+  if (!isInside(path, changed)) return isInside(changed, path);
+  const below = changed.slice(path.length);
+  // Such names are agb's own temporary files.
+  if (below.includes(`${SEPARATOR}.agb-`)) return false;
+  return !only || [undefined, only].includes(below.split(SEPARATOR)[2]);
 }
 
 /** Tells when files of interest have changed and then been quiet for a moment. It costs nothing while idle. */
@@ -33,13 +56,7 @@ export class ChangeSignal {
 
   /** True if this changed what is watched. A path that does not exist yet is awaited from its nearest parent. */
   watch(interests: Interest[]): boolean {
-    const isFolder = (path: string): boolean => attempt(() => statOf(path)?.isDirectory) === true;
-    const folders = interests.filter(({ path }) => isFolder(path));
-    const deep = folders.flatMap(({ path, isShallow }) => isShallow ? [] : path);
-    const shallow = folders.flatMap(({ path, isShallow }) => isShallow ? [path, ...entriesOf(path)] : []);
-    const flat = [...new Set([...interests.map(({ path }) => nearestExisting(dirname(path))), ...shallow])].filter(
-      isFolder,
-    );
+    const { deep, flat } = foldersFor(interests);
     const watched = JSON.stringify([interests, [...deep, ...flat].map((path) => [path, statOf(path)?.ino])]);
     if (watched === this.#watched || this.signal?.aborted) return false;
     const watchers = [Deno.watchFs(deep, { recursive: true }), Deno.watchFs(flat, { recursive: false })];
@@ -50,13 +67,9 @@ export class ChangeSignal {
   }
 
   async #listen(watcher: Deno.FsWatcher, interests: Interest[]): Promise<void> {
-    const matters = (changed: string): boolean =>
-      !changed.includes(`${SEPARATOR}.agb-`) && interests.some(({ path, only }) => {
-        if (!isInside(path, changed)) return isInside(changed, path);
-        return !only || [undefined, only].includes(changed.slice(path.length).split(SEPARATOR)[2]);
-      });
     for await (const { kind, paths } of watcher) {
-      if (kind !== "access" && paths.some(matters)) this.note();
+      if (kind === "access") continue;
+      if (paths.some((path) => interests.some((interest) => concerns(interest, path)))) this.note();
     }
   }
 

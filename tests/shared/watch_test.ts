@@ -1,5 +1,6 @@
 import { assertEquals } from "@std/assert";
-import { MANIFEST, SHARED, until } from "../support/home.ts";
+import { delay } from "../../core/host/timing.ts";
+import { Home, MANIFEST, SHARED, until } from "../support/home.ts";
 import { entry, inClaude, sharingHome } from "../support/shared.ts";
 
 Deno.test("sync --watch follows changes, outlives a broken edit, and is not set off by its own writes", async () => {
@@ -32,5 +33,18 @@ Deno.test("sync --watch follows changes, outlives a broken edit, and is not set 
   } finally {
     watcher.kill();
     await Promise.all([watcher.status, ...reading]);
+  }
+});
+
+Deno.test("sync --watch follows a shared folder whose name is like those of agb's temporary files", async () => {
+  using home = new Home({ ".agb-shared/AGENTS.md": "One.\n" });
+  home.profile({ targets: ["cx"], shared: "~/.agb-shared" });
+  await using _watcher = home.command(["sync", "--watch"], { stdout: "null", stderr: "null" }).spawn();
+  await until(() => home.exists(".codex/AGENTS.md"), "the first sync");
+  // The sync that follows a new watch would find the first edit anyway.
+  for (const text of ["Two.\n", "Three.\n", "Four.\n"]) {
+    await delay(500);
+    home.write(".agb-shared/AGENTS.md", text);
+    await until(() => home.read(".codex/AGENTS.md") === text, "the edit");
   }
 });
