@@ -1,54 +1,10 @@
-// Tells plainly harmless literals from those that may be credentials. In doubt, a literal is suspect.
+// Finding and masking what may be a credential, in servers and in prose.
 
+import { AUTH_SCHEME, HOLE, isHarmless, isSecretName } from "./harmless.ts";
 import { mapValues } from "./json.ts";
 import { formatText, type Server, type Text } from "./server.ts";
 
-const SECRET_NAME = /key|token|secret|passw|passphrase|auth(?!or(?!iz))|cred|cookie|session|bearer|signature|private/i;
-const SHORT_SECRET_NAME = /(^|[^a-z])(pass|pwd?|pat|pin|dsn|jwt|sig|otp)($|[^a-z])/i;
-const SECRET_VALUE = /^(sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf)[-_]|^(AKIA|AIza|eyJ)|^-p\S{3}/;
-const ASSIGNMENT = /^(-{0,2}[A-Za-z][\w.-]*)(=|: ?(?!\/))(.*)$/s;
-const AUTH_SCHEME = /^(Bearer|Basic|Token) /i;
-/** Stands in for a variable while the literals around it are judged. */
-const HOLE = "agbvariable";
-
-// Functions, because building a pattern with Unicode classes would slow the start of every sync.
-const isPath = (value: string): boolean => /^(~|\.{1,2}|[A-Za-z]:)?[\\/][\p{L}\p{N}_@.,()\\/ ~-]*$/u.test(value);
-const isPlain = (value: string): boolean => /^[\p{L}\p{N}_@.,:/\\^~*-]*$/u.test(value);
-
-function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name) || SHORT_SECRET_NAME.test(name);
-}
-
-/** True when every part reads as a word or a small number, such as `server`, `python3` or `8080`. */
-function isWordy(value: string): boolean {
-  return value.split(/[^\p{L}\p{N}]+/u).every((part) =>
-    /^\d{0,8}$/.test(part) ||
-    (part.length <= 20 && !/[^aeiouy\d]{7}/i.test(part) &&
-      /^(\p{Lu}{1,12}|\p{Lu}?\p{Ll}*(\p{Lu}\p{Ll}{2,}){0,3})(\d{1,4}\p{Ll}{0,3})?$/u.test(part))
-  );
-}
-
-function isHarmlessAddress(address: string): boolean {
-  const url = URL.parse(address);
-  if (!url || url.username || url.password || url.hash) return false;
-  return [...url.searchParams.values()].every((value) => value === HOLE) && isWordy(`${url.hostname}${url.pathname}`);
-}
-
-/** Whether `value`, found under `name`, is a number, word, flag, path, package or plain address. */
-export function isHarmless(written: string, name = ""): boolean {
-  // macOS writes an accent as a mark of its own.
-  const value = written.normalize();
-  if (value === "" || value.replace(AUTH_SCHEME, "") === HOLE) return true;
-  if (isSecretName(name) || SECRET_VALUE.test(value) || (name === "-p" && !/^[\d:]+$/.test(value))) return false;
-  if (isPath(value)) return true;
-  const assignment = ASSIGNMENT.exec(value);
-  if (assignment && assignment[2] !== ":") return isWordy(assignment[1]) && isHarmless(assignment[3], assignment[1]);
-  if (value.includes("://")) return isHarmlessAddress(value);
-  if (assignment && (isSecretName(assignment[1]) || value.includes("@"))) return false;
-  const namesVariable = /^(-e|--env)$/.test(name) && /^[A-Z_]+$/.test(value);
-  const announcesItself = !namesVariable && !/^-|\//.test(value) && /secret|token|passw/i.test(value);
-  return isPlain(value) && !announcesItself && isWordy(value);
-}
+export { isHarmless };
 
 /** A value of a server that may be a credential. */
 export interface Suspect {
@@ -120,15 +76,30 @@ export function maskProse(line: string): string {
   return replaceSuspectWords(line, () => MASK);
 }
 
+const WORD = /[^\s"'`<>()[\]{}|;!?#]+/g;
+/** A word such as `token:`, `**Key:**`, `Bearer` or `--token`, which names the next. */
+const LABEL = /[:=][*_]*$|^bearer$|^--/i;
+const EVERYDAY_WORD = /^\W+$|^[A-Za-z][a-z]{0,13}[.,:]?$/;
+
 /** Replaces the words that `maskProse` masks. `isNamed` tells those that follow a name like "token:". */
-export function replaceSuspectWords(line: string, replace: (word: string, isNamed: boolean) => string): string {
-  let previous = "";
-  return line.replace(/[^\s"'`<>()[\]{}|;!?#]+/g, (word) => {
-    const under = /[:=][*_]*$|^bearer$|^--/i.test(previous) ? previous : "";
-    if (word !== ":" && word !== "=") previous = "";
-    previous += word;
-    return /^\W+$|^[A-Za-z][a-z]{0,13}[.,:]?$/.test(word) && !isSecretName(under) || isHarmless(word, under)
-      ? word
-      : replace(word, isSecretName(under));
+export function replaceSuspectWords(text: string, replace: (word: string, isNamed: boolean) => string): string {
+  let [name, label, quotedUntil] = ["", "", 0];
+  return text.replace(WORD, (word, offset: number) => {
+    const isQuoted = offset < quotedUntil;
+    const isNamed = isQuoted || isSecretName(label);
+    const isKept = !isQuoted && (EVERYDAY_WORD.test(word) && !isNamed || isHarmless(word, label));
+    if (isNamed && !isQuoted) quotedUntil = endOfQuotation(text, offset);
+    // In `token = x`, the sign is a word of its own.
+    const previous = word === ":" || word === "=" ? name + word : name = word;
+    label = LABEL.test(previous) ? previous : "";
+    return isKept ? word : replace(word, isNamed);
   });
+}
+
+/** Where the quotation that opens just before `start` closes on its line, or 0. A passphrase has several words. */
+function endOfQuotation(text: string, start: number): number {
+  const quote = text[start - 1];
+  if (quote !== '"' && quote !== "'" && quote !== "`") return 0;
+  const end = text.indexOf(quote, start);
+  return end < 0 || text.slice(start, end).includes("\n") ? 0 : end;
 }
