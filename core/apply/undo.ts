@@ -57,6 +57,7 @@ export function planUndo(workspace: Workspace, ledger: Ledger): Plan {
   }
 
   for (const [index, step] of [...journal.steps.entries()].reverse()) {
+    // What was set aside stays, for `agb restore`.
     if (step.op === "put" && step.role) continue;
     const { backup } = filesOfStep(workspace, journal, index);
     const failure = attempt(() => step.op === "edit" ? revertEdit(step, backup) : revertPut(step, backup));
@@ -81,6 +82,7 @@ function newestStanding(workspace: Workspace): Journal {
   throw new Failure({ code: "nothing-to-undo", message: "there is no sync to undo", remedy: "See: agb history" });
 }
 
+/** What a path held before a step. A link needs no backup, since its fingerprint spells its target. */
 function savedContent(print: Print, backup: string, mode?: number): Content | undefined {
   if (print === ABSENT) return undefined;
   return print.startsWith("link:") ? { link: print.slice("link:".length) } : { copyOf: backup, links: "keep", mode };

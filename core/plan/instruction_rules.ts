@@ -21,14 +21,15 @@ export function maskOf({ maskedBy = [], masksWhenEmpty }: InstructionRule): stri
 
 /** Says so if the agent cuts the rule's file short. `user` is its layout outside any project. */
 export function cutOf(rule: InstructionRule, user: Layout, size = sizeOf(rule.file)): Problem | undefined {
-  if (rule.maxBytes === undefined || maskOf(rule)) return undefined;
-  const limit = size > 0 && chosenLimit(rule, user) || rule.maxBytes;
+  if (rule.maxBytes === undefined || size <= 0 || maskOf(rule)) return undefined;
+  const limit = chosenLimit(rule, user) || rule.maxBytes;
   if (size <= limit) return undefined;
   const raise = rule.maxBytesAt ? `, or raise ${rule.maxBytesAt.join(".")} in ${user.servers?.files.at(-1)}` : "";
   const message = `only the first ${limit} of its ${size} bytes are loaded`;
   return { code: "instructions-cut", where: rule.file, message, remedy: `Shorten it${raise}.` };
 }
 
+/** The limit that the user has set in the agent's own config. */
 function chosenLimit({ maxBytesAt }: InstructionRule, { servers }: Layout): number | undefined {
   const path = maxBytesAt && servers?.files.find((file) => sizeOf(file) > 0);
   const chosen = path && attempt(() => valueAt(loadConfig({ path, format: servers!.format }).value, maxBytesAt));
@@ -40,8 +41,7 @@ export function warnOfCutInstructions(context: Context): void {
   const { profile: { project, targets }, workspace: { environment } } = context;
   for (const { adapter } of targets.filter(({ name }) => isSelected(context, name))) {
     for (const rule of locate(environment, adapter, { project }).instructionRules ?? []) {
-      const cut = cutOf(rule, locate(environment, adapter));
-      if (cut) warn(context, `${cut.where}: in ${adapter.name}, ${cut.message}. ${cut.remedy}`);
+      warnOfCut(context, adapter.name, cutOf(rule, locate(environment, adapter)));
     }
   }
 }
@@ -50,9 +50,13 @@ export function warnOfCutInstructions(context: Context): void {
 export function warnOfUnloadedInstructions(context: Context, targets: string[], text: string): void {
   for (const { name, layout } of context.profile.targets.filter(({ name }) => targets.includes(name))) {
     for (const rule of layout.instructionRules?.filter(({ file }) => file === layout.instructions) ?? []) {
-      const [mask, cut] = [maskOf(rule), cutOf(rule, layout, new TextEncoder().encode(text).length)];
+      const mask = maskOf(rule);
       if (mask) warn(context, `${name} loads ${mask} in place of ${rule.file}. Join the two, and remove one.`);
-      if (cut) warn(context, `${cut.where}: in ${name}, ${cut.message}. ${cut.remedy}`);
+      warnOfCut(context, name, cutOf(rule, layout, new TextEncoder().encode(text).length));
     }
   }
+}
+
+function warnOfCut(context: Context, agent: string, cut: Problem | undefined): void {
+  if (cut) warn(context, `${cut.where}: in ${agent}, ${cut.message}. ${cut.remedy}`);
 }

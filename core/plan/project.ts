@@ -2,6 +2,7 @@
 // and nothing may lead a write out of the project.
 
 import { isInside, realPath } from "../host/files.ts";
+import { valueAt } from "../model/json.ts";
 import { isPending } from "../model/plan.ts";
 import { Failure, type Problem } from "../model/problem.ts";
 import { trustedProjects } from "../store/trust.ts";
@@ -16,18 +17,21 @@ function untrusted(project: string, message: string): Problem {
   return { code: "untrusted", message, remedy: `Review it:  agb trust ${shellWord(project)}` };
 }
 
+/** Marks as invalid the servers that are not trusted just as they stand. */
 export function guardServers(context: Context, board: ServerBoard): void {
   const project = context.profile.project!;
   const trust = trustedProjects(context.workspace).get(project);
   const { library } = board;
   for (const name of library.items.keys()) {
     if (trustsEntry(trust, name, library.entryOf(name)!)) continue;
-    const message = trust?.servers[name] ? "it has changed since you trusted it" : "you have not trusted it yet";
+    const wasTrusted = valueAt(trust?.servers, [name]);
+    const message = wasTrusted ? "it has changed since you trusted it" : "you have not trusted it yet";
     library.invalid!.set(name, untrusted(project, message));
   }
   confine(project, board);
 }
 
+/** Marks every skill as invalid until the project is trusted. */
 export function guardSkills(context: Context, board: SkillBoard): void {
   const project = context.profile.project!;
   const isTrusted = trustedProjects(context.workspace).get(project)?.skills;

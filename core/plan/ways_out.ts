@@ -16,6 +16,7 @@ export function commandFor({ profile }: Context, command: string, kind: Kind, na
   return `agb ${command} ${item}${hasSeveral ? ` --profile ${shellWord(profile.name)}` : ""}`;
 }
 
+/** The two commands that settle a conflict with `target`. */
 export function waysOut(context: Context, kind: Kind, name: string, target: string): string {
   const resolve = commandFor(context, "resolve", kind, name);
   return `Keep this version:  ${resolve} --keep ${target}\nDiscard it:         ${resolve} --keep library`;

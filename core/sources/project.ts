@@ -14,10 +14,10 @@ export const PROJECT_PREFIX = "project:";
 
 export function findProject(environment: Environment, written: string): string {
   const dir = realPath(expandPath(environment, environment.cwd, written));
-  const message = !statOf(dir)?.isDirectory
-    ? "it is not a folder"
-    : dir === environment.home && "the home is not a project";
-  if (message) throw new Failure({ code: "no-project", where: dir, message, remedy: "Name the project's folder." });
+  const refusal = (message: string): Failure =>
+    new Failure({ code: "no-project", where: dir, message, remedy: "Name the project's folder." });
+  if (!statOf(dir)?.isDirectory) throw refusal("it is not a folder");
+  if (dir === environment.home) throw refusal("the home is not a project");
   return dir;
 }
 

@@ -32,6 +32,7 @@ export function stamp(): string {
   return compactTime(new Date(lastStamp).toISOString());
 }
 
+/** The step that puts a private copy at a new path. */
 export function archiveStep(path: string, content: Content, after: Print): PutStep {
   return { op: "put", path, before: ABSENT, after, content, role: "archive" };
 }
@@ -59,6 +60,7 @@ function unescapeName(name: string): string {
   return name === "%" ? "" : name.replace(/%([\da-f]{2})/g, (_, code) => String.fromCharCode(parseInt(code, 16)));
 }
 
+/** `STAMP-FROM`, as `setAsidePath` spells it. */
 const VERSION_NAME = /^(\d{4})(\d\d)(\d\dT\d\d)(\d\d)(\d\d)(\d{3}Z)-(.+?)(\.md)?$/;
 
 /** Everything that has been set aside, newest first. */

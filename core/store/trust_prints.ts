@@ -5,9 +5,13 @@ import { canonical, type JsonObject, mapValues, valueAt } from "../model/json.ts
 import type { Trust } from "./trust.ts";
 
 export function trustsEntry(trust: Trust | undefined, name: string, entry: JsonObject): boolean {
-  return valueAt(trust?.servers, [name]) === sha256(canonical(entry));
+  return valueAt(trust?.servers, [name]) === fingerprint(entry);
 }
 
 export function fingerprints(entries: Record<string, JsonObject>): Record<string, string> {
-  return mapValues(entries, (entry) => sha256(canonical(entry)));
+  return mapValues(entries, fingerprint);
+}
+
+function fingerprint(entry: JsonObject): string {
+  return sha256(canonical(entry));
 }
