@@ -88,7 +88,8 @@ export function replaceSuspectWords(text: string, replace: (word: string, isName
     const isQuoted = offset < quotedUntil;
     const isNamed = isQuoted || isSecretName(label);
     const isKept = !isQuoted && (EVERYDAY_WORD.test(word) && !isNamed || isHarmless(word, label));
-    if (isNamed && !isQuoted) quotedUntil = endOfQuotation(text, offset);
+    // Punctuation after a quotation mark means that the mark closed the label, as in "`--token`, then".
+    if (isNamed && !isQuoted && /\w/.test(word)) quotedUntil = endOfQuotation(text, offset);
     // In `token = x`, the sign is a word of its own.
     const previous = word === ":" || word === "=" ? name + word : name = word;
     label = LABEL.test(previous) ? previous : "";
@@ -96,10 +97,10 @@ export function replaceSuspectWords(text: string, replace: (word: string, isName
   });
 }
 
-/** Where the quotation that opens just before `start` closes on its line, or 0. A passphrase has several words. */
+/** A passphrase has several words. Gives where a literal that is quoted from `start` ends on its line, or 0. */
 function endOfQuotation(text: string, start: number): number {
   const quote = text[start - 1];
   if (quote !== '"' && quote !== "'" && quote !== "`") return 0;
   const end = text.indexOf(quote, start);
-  return end < 0 || text.slice(start, end).includes("\n") ? 0 : end;
+  return end < 0 || /\n|\$[{(]/.test(text.slice(start, end)) ? 0 : end;
 }

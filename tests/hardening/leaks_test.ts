@@ -89,7 +89,14 @@ See 9e0ced3b9b9c9a37a6e4028698afae6cbcd9ea0b and task-management-for-2024-Releas
 
 Deno.test("a diff masks every word of a quoted password, and copes with lines made of signs", async () => {
   using home = await sharingHome({ targets: ["cc"] });
-  const lines = ['Use password: "correct horse battery" for staging', "a=".repeat(20_000), ": ".repeat(100_000)];
+  const lines = [
+    "Pass `--token`, then run `make`",
+    'Use password: "correct horse battery" for staging',
+    "a=".repeat(20_000),
+    ": ".repeat(100_000),
+  ];
   home.write(`${SHARED}/AGENTS.md`, lines.join("\n"));
-  assertStringIncludes((await home.ok("plan", "--diff")).out, '+ Use password: "••• ••• •••" for staging');
+  const { out } = await home.ok("plan", "--diff");
+  assertStringIncludes(out, "then run `make`");
+  assertStringIncludes(out, '+ Use password: "••• ••• •••" for staging');
 });
