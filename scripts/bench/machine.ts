@@ -1,6 +1,7 @@
 // The machine that the benchmark runs on.
 
 import { cpus, loadavg, release } from "node:os";
+import { join } from "@std/path";
 
 /** Runs a program to its end, and gives what it printed. */
 export function outputOf([program, ...args]: readonly string[], options: Deno.CommandOptions = {}): string {
@@ -8,6 +9,22 @@ export function outputOf([program, ...args]: readonly string[], options: Deno.Co
   const decoder = new TextDecoder();
   if (!success) throw new Error(`${[program, ...args].join(" ")} failed:\n${decoder.decode(stderr)}`);
   return decoder.decode(stdout).trim();
+}
+
+/** Without this, the first `fsync` of what is timed would pay for the writes before it. */
+export function flushDrive(path: string): void {
+  outputOf(["sync", "--file-system", path]);
+}
+
+/** The variables of a timed Deno process. Its cache is under `folder`, since a large one slows every start. */
+export function denoVariables(home: string, folder: string): Record<string, string> {
+  return { HOME: home, DENO_DIR: join(folder, "deno"), DENO_NO_UPDATE_CHECK: "1" };
+}
+
+/** Fills `bin` with commands that do nothing. */
+export function makeStandIns(bin: string, commands: readonly string[]): void {
+  Deno.mkdirSync(bin, { recursive: true });
+  for (const command of commands) Deno.symlinkSync("/bin/true", join(bin, command));
 }
 
 function fileSystemOf(folder: string): string {

@@ -7,7 +7,7 @@ export interface Bench {
   scratch: string;
 }
 
-export type Suite = (bench: Bench) => Promise<Report>;
+export type Suite = (bench: Bench) => Report | Promise<Report>;
 
 export interface Report {
   title: string;

@@ -6,7 +6,9 @@ import { dirname, fromFileUrl, join, resolve } from "@std/path";
 import { BUILT_IN } from "../../adapters/mod.ts";
 import { runCli } from "../../core/cli/main.ts";
 import { readConfig } from "../../core/formats/read.ts";
+import { delay } from "../../core/host/timing.ts";
 import { changedKeys } from "../../core/model/json.ts";
+import { once } from "../../core/model/memo.ts";
 import { SHIPPED } from "../../plugins/mod.ts";
 
 export const ROOT = fromFileUrl(new URL("../..", import.meta.url));
@@ -42,11 +44,10 @@ const DOWNLOAD_VARS = Object.fromEntries(
 );
 
 /** The Deno cache of this process, so that children with a cleared environment need no network. */
-function denoDir() {
+const denoDir = once(() => {
   const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync();
   return JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
-}
-let cache;
+});
 
 export class Home {
   dir = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "agb-test-", dir: PARENT }));
@@ -213,7 +214,7 @@ export class Home {
     const system = Deno.build.os === "windows" ? { SystemRoot: Deno.env.get("SystemRoot") } : {};
     return {
       HOME: this.dir,
-      DENO_DIR: cache ??= denoDir(),
+      DENO_DIR: denoDir(),
       DENO_NO_UPDATE_CHECK: "1",
       ...DOWNLOAD_VARS,
       ...system,
@@ -245,6 +246,6 @@ export async function until(condition, what, patience = 15_000) {
   const deadline = Date.now() + patience;
   while (!await condition()) {
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}`);
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    await delay(20);
   }
 }

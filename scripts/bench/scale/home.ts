@@ -2,8 +2,8 @@
 
 import { assert } from "@std/assert";
 import { ensureDirSync } from "@std/fs";
-import { dirname, join } from "@std/path";
-import type { Files } from "../sync/workload.ts";
+import { join } from "@std/path";
+import { type Files, writeFiles } from "../sync/workload.ts";
 
 export const MANIFEST = ".config/agentbridge/config.json";
 export const SHARED = ".config/agentbridge/shared";
@@ -23,10 +23,7 @@ export class Home {
   }
 
   write(files: Files): void {
-    for (const [path, text] of Object.entries(files)) {
-      ensureDirSync(dirname(this.path(path)));
-      Deno.writeTextFileSync(this.path(path), text);
-    }
+    writeFiles(this.root, files);
   }
 
   replace(path: string, old: string, replacement: string): void {

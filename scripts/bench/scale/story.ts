@@ -2,9 +2,8 @@
 // large home can be timed without that home being built again for it.
 
 import { assert } from "@std/assert";
-import { ensureDirSync } from "@std/fs";
 import { join } from "@std/path";
-import { outputOf } from "../machine.ts";
+import { denoVariables, flushDrive, makeStandIns, outputOf } from "../machine.ts";
 import { DENO_RUN, median, type Timing, WITHOUT_NETWORK } from "../measure.ts";
 import type { Bench } from "../suite.ts";
 import { Home } from "./home.ts";
@@ -52,15 +51,12 @@ export function timeStory(bench: Bench, story: Story, drive: string = bench.scra
 
 /** Puts stand-ins for the agents and `npx` on the path, and fills Deno's code cache. */
 export function setStage(bench: Bench): void {
-  const bin = join(bench.scratch, "bin");
-  ensureDirSync(bin);
-  for (const command of ["claude", "codex", "opencode", "npx"]) Deno.symlinkSync("/bin/true", join(bin, command));
+  makeStandIns(join(bench.scratch, "bin"), ["claude", "codex", "opencode", "npx"]);
   tell(bench, (_home, run) => run({ args: ["list"] }), bench.scratch);
 }
 
 export function environmentOf({ scratch }: Bench, home: Home): Record<string, string> {
-  const PATH = `${join(scratch, "bin")}:/usr/bin:/bin`;
-  return { PATH, HOME: home.root, DENO_DIR: join(scratch, "deno"), DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" };
+  return { ...denoVariables(home.root, scratch), PATH: `${join(scratch, "bin")}:/usr/bin:/bin`, NO_COLOR: "1" };
 }
 
 export function expectWords(output: string, words: readonly string[]): void {
@@ -89,8 +85,7 @@ function tell(bench: Bench, story: Story, drive: string): Timings {
 
 function observe(bench: Bench, home: Home, step: Step): { output: string; timing: Timing } {
   const { args, script = bench.agb, input = "", exitCode = 0 } = step;
-  // Otherwise the step's first `fsync` would pay for the writes before it.
-  outputOf(["sync", "--file-system", home.root]);
+  flushDrive(home.root);
   const outputFile = join(bench.scratch, "output");
   const shell = ["bash", "--norc", "-c", OBSERVED, "bash", outputFile, input];
   const options = { cwd: home.root, clearEnv: true, env: environmentOf(bench, home) };

@@ -5,7 +5,7 @@ import { useCredentials, useProject, useSkillsFromGit, useTheRest } from "../sca
 import { setStage, timeStory } from "../scale/story.ts";
 import { addAndRemoveServer, changeAndTakeBack, setUp } from "../scale/sync_commands.ts";
 import { SIZE_NAMES, SIZES } from "../scale/workloads.ts";
-import { type Suite } from "../suite.ts";
+import type { Suite } from "../suite.ts";
 
 const CHAPTERS = [
   setUp,
@@ -24,9 +24,9 @@ export const commandsSuite: Suite = (bench) => {
   );
   const listed = (kind: "servers" | "skills"): string =>
     SIZES.map((size) => size[kind].toLocaleString("en")).join(" / ");
-  return Promise.resolve({
+  return {
     title: `Commands: ${listed("servers")} servers and ${listed("skills")} skills`,
     table: growthTable("Command", SIZE_NAMES, sizes),
     goals: growthGoals(sizes),
-  });
+  };
 };

@@ -3,10 +3,10 @@
 import { join } from "@std/path";
 import { delay } from "../../../core/host/timing.ts";
 import { type Browser, launchChromium, startUi } from "../../browser.ts";
-import { outputOf } from "../machine.ts";
+import { denoVariables, outputOf } from "../machine.ts";
 import { median } from "../measure.ts";
 import { formatNumber, type Suite } from "../suite.ts";
-import { agbShared } from "../sync/agb.ts";
+import { agbShared, inPlaceOfSync } from "../sync/agb.ts";
 import { checkHome, resetHome } from "../sync/contender.ts";
 import { makeWorkload } from "../sync/workload.ts";
 
@@ -46,14 +46,14 @@ export const pageSuite: Suite = async ({ agb, scratch }) => {
   const workload = makeWorkload("large");
   const contender = agbShared(agb, workload, "auto");
   const home = join(scratch, "home");
-  const options = { cwd: home, env: { HOME: home, DENO_DIR: join(scratch, "deno"), DENO_NO_UPDATE_CHECK: "1" } };
+  const options = { cwd: home, env: denoVariables(home, scratch) };
   resetHome(home, contender);
   outputOf(contender.command, { ...options, clearEnv: true });
   checkHome(home, contender, workload);
 
   await using browser = await launchChromium();
   const rounds: Round[] = [];
-  const command = [...contender.command.slice(0, -1), "ui", "--no-open"];
+  const command = inPlaceOfSync(contender, "ui", "--no-open");
   while (rounds.length < ROUNDS) rounds.push(await takeRound(browser, command, options));
   const [address, grid, key] = (["address", "grid", "key"] as const).map((name) =>
     median(rounds.map((one) => one[name]))

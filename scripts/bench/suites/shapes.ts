@@ -44,11 +44,11 @@ export const shapesSuite: Suite = (bench) => {
   const table = growthTable("Shape", ["A tenth", "Full size"], [tenth, full]);
   // That row is not agb's.
   full.delete(`${CLAUDE_CONFIG}: ${shapes.PARSE}`);
-  return Promise.resolve({
+  return {
     title: `Shapes${exfat ? "" : ", without exFAT, which could not be mounted"}`,
     table,
     goals: [edit, ...growthGoals([tenth, full])],
-  });
+  };
 };
 
 function ifMounted(scratch: string): Drive | undefined {

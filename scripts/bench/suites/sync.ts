@@ -1,6 +1,7 @@
 // A first sync and a sync with nothing to do, to Claude, Codex and OpenCode.
 
 import { join } from "@std/path";
+import { denoVariables } from "../machine.ts";
 import { type Job, measure, type Timing } from "../measure.ts";
 import { formatNumber, type Goal, type Suite } from "../suite.ts";
 import { agbProfile, agbShared, emptyDeno } from "../sync/agb.ts";
@@ -53,8 +54,7 @@ function race(
 ): Field<Timing> {
   const entries = Object.entries(contenders).map(([key, contender]) => {
     const home = join(scratch, key, "home");
-    // Each has its own cache, since a large one slows every Deno process that opens it.
-    const env = { HOME: home, DENO_DIR: join(scratch, key, "deno"), DENO_NO_UPDATE_CHECK: "1" };
+    const env = denoVariables(home, join(scratch, key));
     const job: Job = { command: contender.command, cwd: home, env, prepare: () => reset?.(home, contender) };
     return { key, contender, job };
   });

@@ -41,6 +41,11 @@ export function agbShared(agb: string, workload: Workload, links: "auto" | "copy
   };
 }
 
+/** The command line of an agb contender, with other words in place of `sync`. */
+export function inPlaceOfSync({ command }: Contender, ...words: string[]): string[] {
+  return [...command.slice(0, -1), ...words];
+}
+
 function syncOf(agb: string, profile: object, files: Files): Pick<Contender, "command" | "inputs"> {
   const manifest = { setup: { version: 1, profiles: { bench: { targets: ["cc", "cx", "oc"], ...profile } } } };
   return {

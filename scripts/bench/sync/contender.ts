@@ -1,12 +1,12 @@
 // A program that syncs a workload, and the check that it did.
 
 import { assert } from "@std/assert";
-import { ensureDirSync, existsSync } from "@std/fs";
+import { existsSync } from "@std/fs";
 import { dirname, join } from "@std/path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
-import { outputOf } from "../machine.ts";
-import type { Files, Workload } from "./workload.ts";
+import { flushDrive } from "../machine.ts";
+import { type Files, type Workload, writeFiles } from "./workload.ts";
 
 /** All paths are relative to its home, in which it also starts. */
 export interface Contender {
@@ -31,14 +31,8 @@ export function resetHome(home: string, { inputs }: Contender): void {
     // Writing the inputs anew for each sample would take longer than the syncs do.
     const kept = new Set(Object.keys(inputs).flatMap((path) => withParents(join(home, path))));
     removeAllBut(kept, home);
-  } else {
-    for (const [path, text] of Object.entries(inputs)) {
-      ensureDirSync(dirname(join(home, path)));
-      Deno.writeTextFileSync(join(home, path), text);
-    }
-  }
-  // Otherwise the contender's first `fsync` would pay for these writes.
-  outputOf(["sync", "--file-system", home]);
+  } else writeFiles(home, inputs);
+  flushDrive(home);
 }
 
 function withParents(path: string): string[] {

@@ -1,5 +1,8 @@
 // The servers, skills and instructions that every contender is given.
 
+import { ensureDirSync } from "@std/fs";
+import { dirname, join } from "@std/path";
+
 export type Size = "small" | "large";
 
 /** Texts by their paths, written with `/`. */
@@ -36,6 +39,13 @@ export function makeWorkload(size: Size): Workload {
 
 export function inFolder(folder: string, files: Files): Files {
   return Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
+}
+
+export function writeFiles(root: string, files: Files): void {
+  for (const [path, text] of Object.entries(files)) {
+    ensureDirSync(dirname(join(root, path)));
+    Deno.writeTextFileSync(join(root, path), text);
+  }
 }
 
 function makeServer(index: number): Server {
