@@ -52,10 +52,14 @@ jobs:
       - uses: actions/checkout@v5
       - run: npm install --global deno@2.9.6
       - run: deno task pack
+      - name: Take out the licence notices, which cover the executables too
+        run: tar -xzf dist/*.tgz --strip-components=1 package/dist/THIRD_PARTY_NOTICES.txt
       - uses: actions/upload-artifact@v4
         with:
           name: npm
-          path: dist/*.tgz
+          path: |
+            dist/*.tgz
+            dist/THIRD_PARTY_NOTICES.txt
           if-no-files-found: error
 
   publish:
@@ -77,7 +81,7 @@ jobs:
         working-directory: dist
         run: |
           cp ../scripts/install.sh ../scripts/install.ps1 .
-          sha256sum -- agb-* agentbridge-*.tgz install.* > SHA256SUMS
+          sha256sum -- agb-* agentbridge-*.tgz install.* THIRD_PARTY_NOTICES.txt > SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
