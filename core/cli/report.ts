@@ -1,7 +1,7 @@
 // Printing a plan: as JSON for scripts, or grouped by target for people.
 
 import type { Outcome } from "../app/transact.ts";
-import { type Change, isBlocked, isPending, type Plan, type Preview, type Status } from "../model/plan.ts";
+import { type Change, isBlocked, isPending, type Plan, type Status } from "../model/plan.ts";
 import { describeProblem, type Problem } from "../model/problem.ts";
 import { EXIT, type Invocation } from "./command.ts";
 import { type Colour, count, indented, type Style, styleOf, table } from "./style.ts";
@@ -24,6 +24,7 @@ export const MARKS: Record<Status, [mark: string, colour: Colour]> = {
 const FOLDED: readonly Status[] = ["unchanged", "equivalent", "shared", "disabled"];
 /** After a sync, a longer run of like rows is cut short. */
 const LONGEST_RUN = 10;
+const UNDER_ROW = "      ";
 
 export function printJson({ terminal }: Pick<Invocation, "terminal">, fields: object): void {
   terminal.out(JSON.stringify({ version: 1, ...fields }, null, 2));
@@ -45,8 +46,11 @@ export function printProblems(
   }
 }
 
+/** Further lines to print under a row. */
+type Details = (style: Style, plan: Plan, change: Change) => string[];
+
 /** Prints the outcome of a command and returns its exit code. `done` replaces the usual last line on success. */
-export function report(invocation: Invocation, outcome: Outcome, done?: string): number {
+export function report(invocation: Invocation, outcome: Outcome, done?: string, details?: Details): number {
   const { plan, applied } = outcome;
   if (invocation.flags.json) {
     const { profile = null, changes, warnings, problems } = plan;
@@ -57,7 +61,7 @@ export function report(invocation: Invocation, outcome: Outcome, done?: string):
     const groups = news.length === 0 ? [] : [...Map.groupBy(plan.changes, ({ target }) => target)];
     const lines = groups.flatMap(([target, rows]) => [
       style.paint("bold", style.clean(target)),
-      ...targetLines(style, rows, applied, invocation.flags.diff ? plan.previews : undefined),
+      ...targetLines(style, outcome, rows, details),
     ]);
     if (lines.length > 0) invocation.terminal.out(`${lines.join("\n")}\n`);
     // A warning that only repeats the reason of a row is for those who read no rows.
@@ -77,19 +81,19 @@ export function hasWork({ changes, steps }: Plan): boolean {
   return changes.some(isPending) || steps.some((step) => step.op === "edit" || !step.role);
 }
 
-function targetLines(style: Style, rows: Change[], cutsRuns: boolean, previews?: Plan["previews"]): string[] {
+function targetLines(style: Style, { plan, applied }: Outcome, rows: Change[], details?: Details): string[] {
   const { clean, paint } = style;
   const shown: Change[] = [];
   const counts: string[] = [];
   for (const [status, alike] of Map.groupBy(rows, ({ status }) => status)) {
-    const limit = FOLDED.includes(status) ? 0 : cutsRuns && status !== "conflict" ? LONGEST_RUN : Infinity;
+    const limit = FOLDED.includes(status) ? 0 : applied && status !== "conflict" ? LONGEST_RUN : Infinity;
     shown.push(...alike.slice(0, limit));
     const label = status === "shared" ? "shared with another target" : limit === 0 ? status : `more like "${status}"`;
     if (alike.length > limit) counts.push(`${alike.length - limit} ${label}`);
   }
   const cells = shown.map((
-    { status, kind, name, path },
-  ) => [`${MARKS[status][0]} ${status}`, kind, clean(name), clean(path)]);
+    row,
+  ) => [`${MARKS[row.status][0]} ${row.status}`, row.kind, clean(row.name), clean(row.path)]);
   const lines = table(
     cells,
     "  ",
@@ -101,24 +105,11 @@ function targetLines(style: Style, rows: Change[], cutsRuns: boolean, previews?:
     ...shown.flatMap((row, index) => [
       lines[index],
       // A reason that many rows share is given once, under the last of them.
-      ...row.reason && row.reason !== shown[index + 1]?.reason ? [indented(clean(row.reason), "      ")] : [],
-      ...diffLines(style, row, previews?.get(row)?.()),
+      ...row.reason && row.reason !== shown[index + 1]?.reason ? [indented(clean(row.reason), UNDER_ROW)] : [],
+      ...details?.(style, plan, row).map((line) => UNDER_ROW + line) ?? [],
     ]),
     ...counts.length > 0 ? [paint("dim", `  ${counts.join(", ")}`)] : [],
   ];
-}
-
-function diffLines({ clean, paint }: Style, { status }: Change, preview: Preview | undefined): string[] {
-  if (!preview || status === "orphaned" || status === "unsupported") return [];
-  const [old, next] = status === "pull" || status === "held"
-    ? [preview.library, preview.agent]
-    : [preview.agent, preview.library];
-  const [inOld, inNext] = [new Set(old), new Set(next)];
-  const lines = [
-    ...old.filter((line) => !inNext.has(line)).map((line) => paint("red", `      - ${clean(line)}`)),
-    ...next.filter((line) => !inOld.has(line)).map((line) => paint("green", `      + ${clean(line)}`)),
-  ];
-  return lines.length > 0 ? lines : [paint("dim", "      (the difference is in masked values, order or form)")];
 }
 
 function summary({ command, flags }: Invocation, { plan, applied }: Outcome): string {
