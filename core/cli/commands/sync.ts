@@ -15,7 +15,9 @@ function optionsOf({ flags }: Invocation): SyncOptions {
 }
 
 export async function plan(invocation: Invocation): Promise<number> {
-  return report(invocation, await sync(invocation.session, { ...optionsOf(invocation), dryRun: true }));
+  const outcome = await sync(invocation.session, { ...optionsOf(invocation), dryRun: true });
+  const details = invocation.flags.diff ? (await import("../diff.ts")).changedLines : undefined;
+  return report(invocation, outcome, undefined, details);
 }
 
 export async function run(invocation: Invocation): Promise<number> {

@@ -10,9 +10,10 @@ import type { Server } from "../../model/server.ts";
 export function describeServer(server: Server, { showsProgram = false } = {}): string[] {
   const result = toDialect(maskServer(server, showsProgram));
   if ("unsupported" in result) return [`(${result.unsupported})`];
+  // Sorted, or a diff would show variables in another order as a change.
   return Object.entries(result.entry).flatMap(([key, value]) =>
     isObject(value)
-      ? Object.entries(value).map(([name, text]) => `${key}.${name}: ${JSON.stringify(text)}`)
+      ? Object.keys(value).sort().map((name) => `${key}.${name}: ${JSON.stringify(value[name])}`)
       : [`${key}: ${JSON.stringify(value)}`]
   );
 }

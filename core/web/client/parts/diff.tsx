@@ -1,21 +1,12 @@
-import { diffArrays } from "diff";
 import type { VNode } from "preact";
+import { type DiffLine, diffLines } from "../../../formats/line_diff.ts";
 
 /** Lines that are the same on both sides and further than this from a change are left out. */
 const CONTEXT = 2;
-/** Two texts that are further apart than this are shown whole, since the search grows with its square. */
-const MOST_EDITS = 1000;
 
-type Line = [sign: "+" | "−" | " " | "⋯", text: string];
+type Line = DiffLine | [gap: "⋯", text: ""];
 
-const LOOKS = { "+": "good", "−": "bad", " ": "", "⋯": "quiet" };
-
-function compared(before: string[], after: string[]): Line[] {
-  const signed = (sign: Line[0], lines: string[]): Line[] => lines.map((text) => [sign, text]);
-  const runs = diffArrays(before, after, { maxEditLength: MOST_EDITS });
-  if (!runs) return [...signed("−", before), ...signed("+", after)];
-  return runs.flatMap(({ added, removed, value }) => signed(added ? "+" : removed ? "−" : " ", value));
-}
+const LOOKS = { "+": "good", "-": "bad", " ": "", "⋯": "quiet" };
 
 function shortened(lines: Line[]): Line[] {
   const isNear = (index: number): boolean =>
@@ -28,7 +19,7 @@ function shortened(lines: Line[]): Line[] {
 function Lines({ label, lines }: { label: string; lines: Line[] }): VNode {
   return (
     <pre class="code" tabIndex={0} role="group" aria-label={label}>
-      {lines.map(([sign, text], index) => <span key={index} class={LOOKS[sign]}>{sign} {text}</span>)}
+      {lines.map(([sign, text], index) => <span key={index} class={LOOKS[sign]}>{sign === "-" ? "−" : sign} {text}</span>)}
       {lines.length === 0 && <span class="quiet">Nothing</span>}
     </pre>
   );
@@ -43,7 +34,7 @@ export function Listing({ label, lines }: { label: string; lines: string[] }): V
 }
 
 export function Diff({ before, after }: { before: string[]; after: string[] }): VNode {
-  const lines = compared(before, after);
+  const lines = diffLines(before, after);
   if (lines.every(([sign]) => sign === " ")) {
     return <p class="hint">The difference is in masked values or in form.</p>;
   }
@@ -52,5 +43,5 @@ export function Diff({ before, after }: { before: string[]; after: string[] }): 
 
 /** One side of a comparison, with the lines marked that the other side lacks. */
 export function Side({ label, lines, other }: { label: string; lines: string[]; other: string[] }): VNode {
-  return <Lines label={label} lines={shortened(compared(other, lines).filter(([sign]) => sign !== "−"))} />;
+  return <Lines label={label} lines={shortened(diffLines(other, lines).filter(([sign]) => sign !== "-"))} />;
 }
