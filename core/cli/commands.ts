@@ -1,21 +1,17 @@
 import type { Command } from "./command.ts";
+import { BRIDGE_COMMANDS } from "./definitions/bridge.ts";
+import { INSPECT_COMMANDS } from "./definitions/inspect.ts";
 import { MCP_COMMANDS } from "./definitions/mcp.ts";
 import { PLUGIN_COMMANDS } from "./definitions/plugin.ts";
 import { PORTABLE_COMMANDS } from "./definitions/portable.ts";
-import { SERVE_COMMANDS } from "./definitions/serve.ts";
-import { CREDENTIAL_COMMANDS } from "./definitions/credentials.ts";
-import { DOCTOR_COMMANDS } from "./definitions/doctor.ts";
 import { SKILL_COMMANDS } from "./definitions/skill.ts";
 import { SYNC_COMMANDS } from "./definitions/sync.ts";
-import { UI_COMMANDS } from "./definitions/ui.ts";
 
 export const COMMANDS: readonly Command[] = [
   ...SYNC_COMMANDS,
   ...MCP_COMMANDS,
-  ...CREDENTIAL_COMMANDS,
-  ...SERVE_COMMANDS,
-  ...DOCTOR_COMMANDS,
-  ...UI_COMMANDS,
+  ...BRIDGE_COMMANDS,
+  ...INSPECT_COMMANDS,
   ...SKILL_COMMANDS,
   ...PORTABLE_COMMANDS,
   ...PLUGIN_COMMANDS,

@@ -1,7 +1,7 @@
 import type { Command } from "../command.ts";
 import { WRITING } from "../flags.ts";
 
-export const CREDENTIAL_COMMANDS: readonly Command[] = [
+export const BRIDGE_COMMANDS: readonly Command[] = [
   {
     name: "mcp secret set",
     takes: "SERVER NAME",
@@ -33,5 +33,12 @@ export const CREDENTIAL_COMMANDS: readonly Command[] = [
     flags: ["status", "logout", "no-open", "target", ...WRITING],
     example: "agb mcp auth docs",
     load: async () => (await import("../commands/auth.ts")).run,
+  },
+  {
+    name: "serve",
+    summary: "Offer skills and MCP servers to an agent as one MCP server",
+    flags: ["profile", "target", "workdir", "server", "http", "port", "no-token"],
+    example: "agb serve --profile development",
+    load: async () => (await import("../commands/serve.ts")).run,
   },
 ];
