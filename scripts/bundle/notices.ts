@@ -29,8 +29,8 @@ export function noticesFor(chunks: readonly string[], root: string): string {
 function packageOf(module: string): string | undefined {
   if (textOf(module) === undefined) return undefined;
   for (let folder = dirname(module); folder !== dirname(folder); folder = dirname(folder)) {
-    // A package.json without a name only sets a subfolder's module type.
-    if (manifestIn(folder).name) return folder;
+    // A package.json without a version only describes a subfolder.
+    if (manifestIn(folder).version) return folder;
   }
   throw new Error(`${module} is in the bundle, but in no package`);
 }
