@@ -6,6 +6,7 @@
 
 import { dirname, fromFileUrl, join } from "@std/path";
 import { link } from "./bundle/link.ts";
+import { NOTICES, noticesFor } from "./bundle/notices.ts";
 import { BUILD_TOOL, withPage } from "./bundle/page.ts";
 
 const ROOT = fromFileUrl(new URL("..", import.meta.url));
@@ -18,14 +19,19 @@ const EAGER = /^(main|(sync|run|transaction)-\w+)\.js$/;
 /** The chunks that only some syncs need, such as those with memory or in a kit. They are not compressed. */
 const PLAIN = /^(mod|moved_kit|hidden|project|instruction_rules)-\w+\.js$/;
 
-/** Writes the bundle to `output`, and gives that path. */
-export async function bundle(output: string = join(ROOT, "dist", "agb.js")): Promise<string> {
-  const code = await link(await withPage(await split(join(ROOT, "main.ts"))), { eager: EAGER, plain: PLAIN });
+/** Writes the bundle to `output`, and gives that path. The licences of its packages go into `noticesDir`. */
+export async function bundle(output: string, noticesDir?: string): Promise<string> {
+  const chunks = await split(join(ROOT, "main.ts"));
+  const code = await link(await withPage(chunks), { eager: EAGER, plain: PLAIN });
   await Deno.mkdir(dirname(output), { recursive: true });
   // By a rename, so that a command which starts meanwhile never reads half a program.
   const partial = `${output}.${crypto.randomUUID()}.partial`;
   await Deno.writeTextFile(partial, code);
   await Deno.rename(partial, output);
+  if (noticesDir) {
+    const page = await split(join(ROOT, "core", "web", "client", "main.tsx"));
+    await Deno.writeTextFile(join(noticesDir, NOTICES), noticesFor([...chunks.values(), ...page.values()], ROOT));
+  }
   return output;
 }
 
@@ -35,7 +41,7 @@ async function split(entry: string): Promise<Map<string, string>> {
   try {
     const { success, stderr } = await new Deno.Command(Deno.execPath(), {
       args: ["bundle", "--config", CONFIG, "--code-splitting", "--external", BUILD_TOOL, "--outdir", folder, entry],
-      cwd: dirname(entry),
+      cwd: ROOT,
     }).output();
     if (!success) throw new Error(`Cannot bundle ${entry}:\n${new TextDecoder().decode(stderr)}`);
     const names = [...Deno.readDirSync(folder)].map(({ name }) => name).sort();
@@ -46,6 +52,7 @@ async function split(entry: string): Promise<Map<string, string>> {
 }
 
 if (import.meta.main) {
-  const output = await bundle(Deno.args[0]);
+  const dist = join(ROOT, "dist");
+  const output = await (Deno.args[0] ? bundle(Deno.args[0]) : bundle(join(dist, "agb.js"), dist));
   console.log(`${output} (${Math.round(Deno.statSync(output).size / 1024)} KiB)`);
 }

@@ -24,8 +24,8 @@ export function assetName(platform: string): string {
 async function compile(platform: string): Promise<number> {
   const folder = await Deno.makeTempDir({ prefix: "agb-compile-" });
   try {
-    await bundle(join(folder, "agb.js"));
     await Deno.mkdir(DIST, { recursive: true });
+    await bundle(join(folder, "agb.js"), DIST);
     // Without a config, the executable embeds the bundle alone. A code cache would be a file outside a kit.
     const flags = ["--allow-all", "--no-config", "--no-check", "--no-code-cache"];
     const args = ["compile", ...flags, "--target", TARGETS[platform], "--output", join(DIST, assetName(platform))];

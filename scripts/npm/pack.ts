@@ -13,7 +13,7 @@ const COPIED = [manifest.bin.agb, "LICENSE", "README.md", "setup.schema.json"];
 export async function pack(folder: string = join(ROOT, "dist")): Promise<string> {
   const staging = await Deno.makeTempDir({ prefix: "agb-pack-" });
   try {
-    await bundle(join(staging, "dist", "agb.js"));
+    await bundle(join(staging, "dist", "agb.js"), join(staging, "dist"));
     for (const path of COPIED) {
       await Deno.mkdir(dirname(join(staging, path)), { recursive: true });
       await Deno.copyFile(join(ROOT, path), join(staging, path));

@@ -59,6 +59,24 @@ Deno.test("installed from the release's tarball", async (t) => {
 
   await t.step("agb syncs with no network and an empty cache", () => smokeTest(home, offline([agb]), env));
 
+  await t.step("it has the licences of what is bundled, and of nothing else", () => {
+    const [, ...sections] = Deno.readTextFileSync(join(installed, "dist", "THIRD_PARTY_NOTICES.txt")).split(
+      /^={80}\n\n/m,
+    );
+    const notices = Object.fromEntries(sections.map((text) => [/^(\S+) \d+\.\d+\.\d+ \(/.exec(text)[1], text]));
+    assertStringIncludes(notices["smol-toml"], "Redistribution and use");
+    // One of the page's, one that only another package needs, and one that has no licence file.
+    for (const name of ["preact", "zod", "deno-std"]) {
+      assertStringIncludes(notices[name], "Permission is hereby granted");
+    }
+    assertStringIncludes(notices["deno-std"], "the Deno authors");
+    assertEquals(
+      ["agentbridge", "esbuild", "acorn", "@modelcontextprotocol/server"].filter((name) => name in notices),
+      [],
+    );
+    assert(!sections.join().includes(home.childEnv().DENO_DIR));
+  });
+
   // Reports what reaches it. It ends with 7 on SIGTERM, and leaves SIGHUP to kill it.
   const probe = `Deno.addSignalListener("SIGTERM", () => Deno.exit(7));
     Deno.writeTextFileSync("seen.json", JSON.stringify({ args: Deno.args, terminal: Deno.stdout.isTerminal() }));
