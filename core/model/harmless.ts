@@ -27,6 +27,12 @@ function isWordy(value: string): boolean {
   );
 }
 
+/** One key in 64 starts with a slash, and so looks like a path. */
+function isBase64(value: string): boolean {
+  const isScrambled = (part: string): boolean => /[a-z]/.test(part) && /[A-Z]/.test(part) && !isWordy(part);
+  return /^[A-Za-z\d/]{20,}$/.test(value) && value.split("/").some((part) => part.length >= 10 && isScrambled(part));
+}
+
 function isHarmlessAddress(address: string): boolean {
   const url = URL.parse(address);
   if (!url || url.username || url.password || url.hash) return false;
@@ -39,7 +45,7 @@ export function isHarmless(written: string, name = "", depth = 0): boolean {
   const value = written.normalize();
   if (value === "" || value.replace(AUTH_SCHEME, "") === HOLE) return true;
   if (isSecretName(name) || SECRET_VALUE.test(value) || (name === "-p" && !/^[\d:]+$/.test(value))) return false;
-  if (isPath(value)) return true;
+  if (isPath(value)) return !isBase64(value);
   const assignment = ASSIGNMENT.exec(value);
   if (assignment && assignment[2] !== ":") {
     const [, key, , rest] = assignment;

@@ -100,6 +100,7 @@ Deno.test("only plainly harmless literals flow back", async () => {
     entry("--password", "word"),
     entry("--api-key=word"),
     entry("a8F3kQ9zLm2Xv7Bt"),
+    entry("/8F3kQ9zLm2Xv7Bt/pR4sWd0Ye6Hn"),
     entry("-phunter2"),
     entry("postgresql://admin:word@localhost/db"),
     entry("user:word@host"),
