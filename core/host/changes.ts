@@ -1,5 +1,5 @@
 import { dirname, SEPARATOR } from "@std/path";
-import { attempt, Failure } from "../model/problem.ts";
+import { attempt, Failure, messageOf } from "../model/problem.ts";
 import { child, isInside, listFolder, nearestExisting, statOf } from "./files.ts";
 
 const QUIET_MS = 200;
@@ -34,6 +34,16 @@ function foldersFor(interests: Interest[]): { deep: string[]; flat: string[] } {
   };
 }
 
+function watchFolders(folders: string[], recursive: boolean): Deno.FsWatcher {
+  try {
+    return Deno.watchFs(folders, { recursive });
+  } catch (error) {
+    if (!/limit|too many/i.test(messageOf(error))) throw error;
+    const remedy = "Close other programs that watch files, or on Linux raise the limits under fs.inotify.";
+    throw new Failure({ code: "cannot-watch", message: "the system cannot watch any more folders", remedy });
+  }
+}
+
 function concerns({ path, only }: Interest, changed: string): boolean {
   if (!isInside(path, changed)) return isInside(changed, path);
   const below = changed.slice(path.length);
@@ -59,7 +69,7 @@ export class ChangeSignal {
     const { deep, flat } = foldersFor(interests);
     const watched = JSON.stringify([interests, [...deep, ...flat].map((path) => [path, statOf(path)?.ino])]);
     if (watched === this.#watched || this.signal?.aborted) return false;
-    const watchers = [Deno.watchFs(deep, { recursive: true }), Deno.watchFs(flat, { recursive: false })];
+    const watchers = [watchFolders(deep, true), watchFolders(flat, false)];
     this[Symbol.dispose]();
     [this.#watchers, this.#watched] = [watchers, watched];
     for (const watcher of watchers) this.#listen(watcher, interests);
