@@ -44,8 +44,16 @@ async function split(entry: string): Promise<Map<string, string>> {
       cwd: ROOT,
     }).output();
     if (!success) throw new Error(`Cannot bundle ${entry}:\n${new TextDecoder().decode(stderr)}`);
-    const names = [...Deno.readDirSync(folder)].map(({ name }) => name).sort();
-    return new Map(names.map((name) => [name, Deno.readTextFileSync(join(folder, name))]));
+    // A chunk is written even when the only function that imports it has been dropped as unused.
+    const reached = new Map([["main.js", ""]]);
+    for (const name of reached.keys()) {
+      const code = Deno.readTextFileSync(join(folder, name));
+      reached.set(name, code);
+      for (const [, other] of code.matchAll(/(?:from |import |import\()"\.\/([\w-]+-[A-Z\d]{8}\.js)"/g)) {
+        if (!reached.has(other)) reached.set(other, "");
+      }
+    }
+    return reached;
   } finally {
     await Deno.remove(folder, { recursive: true });
   }
