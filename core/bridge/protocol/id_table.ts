@@ -1,41 +1,44 @@
 import type { Id } from "./messages.ts";
 
+const REMOVALS_PER_MAP = 64;
+
 /**
- * Values by request id, for entries that come and go thousands of times a second. A `Map` would do the same, but V8
- * chains its outgrown tables, so that their dead entries survive young collections and the heap grows by 100 MB.
+ * Values by request id, for entries that come and go thousands of times a second.
+ *
+ * V8 links each outgrown table of a `Map` to its successor. Once one is old, all later ones survive young collections
+ * with the calls that they held, and the heap grows by 100 MB. Moving to a new `Map` now and then cuts that chain.
  */
 export class IdTable<T> {
-  size = 0;
-  readonly #entries: Record<Id, T> = Object.create(null);
+  #entries = new Map<Id, T>();
+  #removals = 0;
+
+  get size(): number {
+    return this.#entries.size;
+  }
 
   get(id: Id): T | undefined {
-    return this.#entries[keyOf(id)];
+    return this.#entries.get(id);
   }
 
   set(id: Id, value: T): void {
-    if (this.get(id) === undefined) this.size++;
-    this.#entries[keyOf(id)] = value;
+    this.#entries.set(id, value);
   }
 
   /** Removes an entry, and gives its value if there was one. */
   take(id: Id): T | undefined {
-    const value = this.get(id);
-    if (value === undefined) return undefined;
-    delete this.#entries[keyOf(id)];
-    this.size--;
+    const value = this.#entries.get(id);
+    if (this.#entries.delete(id) && ++this.#removals > REMOVALS_PER_MAP + this.size) {
+      this.#entries = new Map(this.#entries);
+      this.#removals = 0;
+    }
     return value;
   }
 
-  numberedIds(): number[] {
-    return Object.keys(this.#entries).map(Number).filter(Number.isFinite);
+  ids(): Id[] {
+    return [...this.#entries.keys()];
   }
 
   values(): T[] {
-    return Object.values(this.#entries);
+    return [...this.#entries.values()];
   }
-}
-
-/** The ids `1` and `"1"` are different ones. A peer may also name one that is neither a number nor a string. */
-function keyOf(id: Id): Id {
-  return typeof id === "number" ? id : `:${JSON.stringify(id)}`;
 }

@@ -105,7 +105,7 @@ export class Connection {
     this.retire(reason);
     this.#onClosed(this.channel.close().catch(() => {}));
     for (const withdraw of this.questions.values()) withdraw();
-    for (const id of this.waiters.numberedIds()) this.#settle(id, { ...failed(CODE.internal, reason), fault: "lost" });
+    for (const id of this.waiters.ids()) this.#settle(id, { ...failed(CODE.internal, reason), fault: "lost" });
   }
 
   #closeIfIdle(): void {
