@@ -60,12 +60,15 @@ function route(host: Host, request: Request): Response | Promise<Response> {
   return seat.stream.response;
 }
 
-async function post(host: Host, request: Request): Promise<Response> {
-  const body = await readBody(request);
-  if (typeof body !== "string") return body;
+function post(host: Host, request: Request): Response | Promise<Response> {
+  const body = readBody(request);
+  if (body instanceof Response) return body;
+  return body.then((text) => typeof text === "string" ? deliver(host, request.headers, text) : text);
+}
+
+function deliver(host: Host, headers: Headers, body: string): Response | Promise<Response> {
   const message = parseMessage(body);
   if (!message.jsonrpc) return refusal(400, message);
-  const { headers } = request;
   const isRequest = message.method !== undefined && message.id !== undefined;
   const version = headers.get("mcp-protocol-version");
   if (claimedVersion(message.params) !== undefined || (version !== null && !LEGACY_VERSIONS.includes(version))) {
@@ -76,7 +79,7 @@ async function post(host: Host, request: Request): Promise<Response> {
   if (seat instanceof Response) return seat;
   const exchange = isRequest ? new Exchange(host.unfinished) : undefined;
   seat.session.receive(message, exchange);
-  return exchange ? await exchange.response : new Response(null, { status: 202 });
+  return exchange?.response ?? new Response(null, { status: 202 });
 }
 
 function postModern({ front, unfinished }: Host, headers: Headers, message: Message): Response | Promise<Response> {

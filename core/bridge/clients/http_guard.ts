@@ -34,7 +34,8 @@ export function readBody(request: Request): Promise<string | Response> | Respons
     return refusal(415, "The Content-Type must be application/json");
   }
   const length = headers.get("content-length");
-  if (length === null || headers.has("transfer-encoding")) return readUnmeasured(request);
+  // Unlike `get`, `has` copies all of a request's headers into the heap.
+  if (length === null || headers.get("transfer-encoding") !== null) return readUnmeasured(request);
   return Number(length) > MOST_BODY_BYTES ? tooLarge() : request.text();
 }
 

@@ -11,21 +11,25 @@ export function lineReader(
   longest: number = LIMITS.configBytes,
 ): (chunk: Uint8Array) => void {
   const decoder = new TextDecoder();
-  let started: Uint8Array[] = [];
+  const started: Uint8Array[] = [];
   let startedBytes = 0;
   return (chunk) => {
     const end = chunk.lastIndexOf(10) + 1;
     if (end > 0) {
+      const whole = end === chunk.length ? chunk : chunk.subarray(0, end);
       // Decoding whole lines only is several times as fast as a streaming decoder.
-      const text = decoder.decode(startedBytes ? joined([...started, chunk.subarray(0, end)]) : chunk.subarray(0, end));
-      [started, startedBytes] = [[], 0];
-      for (const line of text.split("\n")) if (line && line !== "\r") onLine(line);
+      const text = decoder.decode(startedBytes ? joined([...started.splice(0), whole]) : whole);
+      startedBytes = 0;
+      for (let from = 0, to; (to = text.indexOf("\n", from)) >= 0; from = to + 1) {
+        const line = text.slice(from, to);
+        if (line && line !== "\r") onLine(line);
+      }
     }
     if (end === chunk.length) return;
     started.push(chunk.slice(end));
     startedBytes += chunk.length - end;
     if (startedBytes <= longest) return;
-    [started, startedBytes] = [[], 0];
+    started.length = startedBytes = 0;
     throw new RangeError(`a line is longer than ${longest / 2 ** 20} MB`);
   };
 }

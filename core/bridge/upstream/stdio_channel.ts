@@ -50,13 +50,24 @@ async function pump(
 ): Promise<void> {
   // A default reader would allocate a buffer for every read.
   const reader = stream.getReader({ mode: "byob" });
-  for (let buffer: ArrayBuffer | undefined = new ArrayBuffer(CHUNK_BYTES); buffer;) {
-    const chunk: Uint8Array<ArrayBuffer> | undefined = await reader.read(new Uint8Array(buffer))
-      .then(({ done, value }) => done ? undefined : value, () => undefined);
-    buffer = chunk?.buffer;
+  try {
+    for (let buffer = new ArrayBuffer(CHUNK_BYTES);;) {
+      const { done, value } = await reader.read(new Uint8Array(buffer));
+      if (done) break;
+      take(value);
+      buffer = value.buffer;
+      // The replies that have just been passed on go out before the next read is set up.
+      await undefined;
+    }
+  } catch {
+    // A pipe that breaks has ended.
+  }
+  // The last line may lack its line end.
+  take(Uint8Array.of(10));
+
+  function take(chunk: Uint8Array): void {
     try {
-      // The last line may lack its line end.
-      read(chunk ?? Uint8Array.of(10));
+      read(chunk);
     } catch (error) {
       onError(error);
     }
