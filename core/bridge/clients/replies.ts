@@ -14,7 +14,7 @@ export function shapeFor(era: Era, method: string, outcome: Outcome): Outcome {
   if (error) return error.code === LEGACY_NO_RESOURCE ? { error: { ...error, code: CODE.invalidParams } } : outcome;
   if (result.resultType) return outcome;
   const caching = CACHEABLE.test(method) ? { ttlMs: 0, cacheScope: "private" } : undefined;
-  const tools = withTools(result, ({ execution: _, ...tool }) => tool);
+  const tools = toolsWithout(result, "execution", () => true);
   return { result: { resultType: "complete", ...caching, ...result, ...tools } };
 }
 
@@ -27,13 +27,16 @@ function forLegacy({ resultType: _, ...result }: JsonObject): Outcome {
     const hasText = blocks.some((block) => objectOf(block).type === "text");
     if (!hasText) result.content = [...blocks, { type: "text", text: JSON.stringify(structuredContent) }];
   }
-  const tools = withTools(result, (tool) => {
-    const { outputSchema, ...rest } = tool;
-    return objectOf(outputSchema).type === "object" ? tool : rest;
-  });
+  const tools = toolsWithout(result, "outputSchema", (schema) => objectOf(schema).type !== "object");
   return { result: { ...result, ...tools } };
 }
 
-function withTools({ tools }: JsonObject, change: (tool: JsonObject) => JsonObject): { tools: Json[] } | undefined {
-  return Array.isArray(tools) ? { tools: tools.map((tool) => change(objectOf(tool))) } : undefined;
+/** A list may hold thousands of tools, so only those that lose `key` are copied. */
+function toolsWithout({ tools }: JsonObject, key: string, isUnfit: (value: Json) => boolean): JsonObject | undefined {
+  function fitted(tool: Json): Json {
+    if (!isObject(tool) || tool[key] === undefined || !isUnfit(tool[key])) return tool;
+    const { [key]: _, ...rest } = tool;
+    return rest;
+  }
+  return Array.isArray(tools) ? { tools: tools.map(fitted) } : undefined;
 }

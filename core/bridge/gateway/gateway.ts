@@ -15,8 +15,8 @@ import {
   skillsStatus,
 } from "../skills/mod.ts";
 import type { UpstreamContext } from "../upstream/dial.ts";
-import { Member } from "./member.ts";
-import { DYNAMIC_PREFIX, dynamicServerTools, enabledOf, fixedServerTools, statusOf } from "./server_tools.ts";
+import { DYNAMIC_PREFIX, Roster } from "./roster.ts";
+import { dynamicServerTools, fixedServerTools } from "./server_tools.ts";
 import { type GatewayTool, toolOf } from "./tool.ts";
 
 /** What the gateway serves at one moment. With `errors`, `config` is the last one that could be read. */
@@ -39,9 +39,7 @@ const ANNOUNCEMENT_MS = 50;
 /** Skills and every configured server, as one MCP server. */
 export class Gateway implements Service {
   #contents: Contents;
-  readonly #members = new Map<string, Member>();
-  /** Those that have left the config, and are finishing their calls. */
-  readonly #leaving = new Set<Member>();
+  readonly #roster: Roster;
   #table?: Map<string, GatewayTool>;
   /** Who listed the tools first. Until somebody has, there is nothing to announce. */
   #lister?: Client;
@@ -49,21 +47,21 @@ export class Gateway implements Service {
 
   constructor(private readonly context: UpstreamContext, contents: Contents) {
     this.#contents = contents;
-    this.#admit(contents.config);
+    this.#roster = new Roster(context, () => this.#contents.config.dynamicTools.mcp && this.#toolsChanged());
+    this.#roster.admit(contents.config.upstreams);
     this.#complaints().forEach(context.log);
   }
 
   /** Serves other contents from now on. Servers whose declaration is the same keep running. */
   update(contents: Contents): void {
     const before = this.#contents;
-    const definitions = (): JsonObject[] => [...this.#tools().values()].map(({ definition }) => definition);
-    const [listed, logged] = [definitions(), this.#complaints()];
+    const [listed, logged] = [this.#definitions(), this.#complaints()];
     this.#contents = contents;
     this.#complaints().filter((complaint) => !logged.includes(complaint)).forEach(this.context.log);
-    this.#admit(contents.config);
+    this.#roster.admit(contents.config.upstreams);
     this.#table = undefined;
     if (this.#lister) this.#learnTools(this.#lister);
-    if (!sameValue(listed, definitions())) this.#toolsChanged();
+    if (!sameValue(listed, this.#definitions())) this.#toolsChanged();
     if (!listsAlike(before.catalogue, contents.catalogue)) this.context.audience.announce(listChanged("resources"));
   }
 
@@ -84,7 +82,7 @@ export class Gateway implements Service {
 
   hear(method: string, params?: JsonObject): void {
     if (method !== "notifications/roots/list_changed") return;
-    for (const { upstream } of this.#members.values()) upstream.tell(method, params);
+    for (const { upstream } of this.#roster.enabled) upstream.tell(method, params);
   }
 
   watch(): Promise<Outcome> {
@@ -96,22 +94,7 @@ export class Gateway implements Service {
 
   async close(): Promise<void> {
     clearTimeout(this.#announcement);
-    await Promise.all([...this.#members.values(), ...this.#leaving].map(({ upstream }) => upstream.close()));
-  }
-
-  #admit({ upstreams }: BridgeConfig): void {
-    const onChange = (): void => void (this.#contents.config.dynamicTools.mcp && this.#toolsChanged());
-    const former = new Map(this.#members);
-    this.#members.clear();
-    for (const [name, config] of upstreams) {
-      const kept = sameValue(former.get(name)?.config, config) ? former.get(name) : undefined;
-      this.#members.set(name, kept ?? new Member(this.context, config, onChange));
-      if (kept) former.delete(name);
-    }
-    for (const member of former.values()) {
-      this.#leaving.add(member);
-      member.upstream.retire().then(() => this.#leaving.delete(member));
-    }
+    await this.#roster.close();
   }
 
   #tools(): Map<string, GatewayTool> {
@@ -125,9 +108,9 @@ export class Gateway implements Service {
         annotations: { readOnlyHint: true, openWorldHint: false },
       }, () => this.#status()),
       ...fixedSkillTools(catalogue).map(({ definition, run }) => toolOf(definition, run)),
-      ...fixedServerTools(this.#members, dynamicTools.mcp),
+      ...fixedServerTools(this.#roster, dynamicTools.mcp),
       ...dynamicTools.skills ? dynamicSkillTools(catalogue).map(({ definition, run }) => toolOf(definition, run)) : [],
-      ...dynamicTools.mcp ? dynamicServerTools(this.#members) : [],
+      ...dynamicTools.mcp ? dynamicServerTools(this.#roster) : [],
     ];
     return this.#table = new Map(tools.map((tool) => [tool.definition.name, tool]));
   }
@@ -141,15 +124,18 @@ export class Gateway implements Service {
     }, ANNOUNCEMENT_MS);
   }
 
-  #learnTools(client: Client): Promise<unknown> {
-    const members = this.#contents.config.dynamicTools.mcp ? enabledOf(this.#members) : [];
-    return Promise.all(members.map((member) => member.learnTools(client)));
+  async #learnTools(client: Client): Promise<void> {
+    if (this.#contents.config.dynamicTools.mcp) await this.#roster.learnTools(client);
+  }
+
+  #definitions(): JsonObject[] {
+    return [...this.#tools().values()].map(({ definition }) => definition);
   }
 
   async #list(call: Call): Promise<void> {
     await this.#learnTools(call.client);
     this.#lister ??= call.client;
-    call.reply({ result: { tools: [...this.#tools().values()].map(({ definition }) => definition) } });
+    call.reply({ result: { tools: this.#definitions() } });
   }
 
   /** A client may know a name from an earlier run, and call it without listing first. */
@@ -188,7 +174,7 @@ export class Gateway implements Service {
       manifest_status: errors.length > 0 ? "invalid_config" : config.exists ? "loaded" : "missing_config",
       manifest_errors: this.#complaints(),
       skills: skillsStatus(catalogue),
-      mcp_servers: await statusOf(this.#members),
+      mcp_servers: await this.#roster.status(),
       dynamic_tools: { ...config.dynamicTools },
     };
   }
