@@ -1,26 +1,24 @@
 // The bridge as a whole: what it serves, to whom, and until when.
 
-import { isAbsolute } from "@std/path";
 import { expandPath } from "../host/environment.ts";
-import { realPath, statOf } from "../host/files.ts";
+import { statOf } from "../host/files.ts";
 import { backgroundLog } from "../host/log.ts";
-import { delay } from "../host/timing.ts";
 import type { Front } from "../bridge/clients/front.ts";
 import { serveHttp } from "../bridge/clients/http.ts";
 import { serveStdio } from "../bridge/clients/stdio.ts";
 import { type Contents, Gateway } from "../bridge/gateway/gateway.ts";
 import { Audience, type Service } from "../bridge/protocol/service.ts";
-import { createProxy } from "../bridge/proxy.ts";
+import { ServerProxy } from "../bridge/proxy.ts";
 import { redactorFor } from "../bridge/redact.ts";
 import { readCatalogue } from "../bridge/skills/mod.ts";
-import type { UpstreamContext } from "../bridge/upstream/dial.ts";
+import { switchedOff, type UpstreamContext } from "../bridge/upstream/dial.ts";
 import type { BridgeConfig } from "../model/bridge.ts";
 import { Failure, messageOf } from "../model/problem.ts";
 import { readBridgeConfig } from "../sources/bridge_config.ts";
 import { type BridgeScope, findUpstream, loadBridgeConfig } from "./bridge_config.ts";
+import { followContents, followFiles } from "./bridge_follow.ts";
 import type { Session } from "./session.ts";
 import { isDryRunForced } from "./transact.ts";
-import { ChangeSignal, type Interest } from "../host/changes.ts";
 
 export interface ServeOptions extends BridgeScope {
   /** Be a proxy for this one server instead of the gateway. */
@@ -30,9 +28,6 @@ export interface ServeOptions extends BridgeScope {
   http?: { port: number; token?: string; onListening(address: string): void };
   signal: AbortSignal;
 }
-
-/** Setting up the watches can wait until a client has had its first answers. */
-const WATCH_DELAY_MS = 250;
 
 /** Serves until the client leaves or `signal` aborts. No server's process is left when it resolves. */
 export async function serve(session: Session, options: ServeOptions): Promise<void> {
@@ -53,7 +48,7 @@ export async function serve(session: Session, options: ServeOptions): Promise<vo
   };
   const service = server === undefined
     ? await openGateway(session, context, { ...options, signal })
-    : await openProxy(session, context, server);
+    : await openProxy(session, context, server, signal);
   const front: Front = { service, audience, parking: new Map() };
   addEventListener("unhandledrejection", (event) => onFault(event, event.reason), { signal: ending.signal });
   addEventListener("error", (event) => onFault(event, event.error), { signal: ending.signal });
@@ -67,11 +62,27 @@ export async function serve(session: Session, options: ServeOptions): Promise<vo
   }
 }
 
-async function openProxy(session: Session, context: UpstreamContext, name: string): Promise<Service> {
-  const { upstream } = await findUpstream(session, name, context);
-  if (upstream.enabled) return createProxy(context, upstream);
-  const remedy = 'Remove its "enabled": false, or run agb sync to take it out of the agents.';
-  throw new Failure({ code: "disabled", message: `the server "${name}" is switched off`, remedy });
+async function openProxy(
+  session: Session,
+  context: UpstreamContext,
+  name: string,
+  signal: AbortSignal,
+): Promise<Service> {
+  let { upstream, config } = await findUpstream(session, name, context);
+  if (!upstream.enabled) throw switchedOff(name);
+  const proxy = new ServerProxy(context, upstream);
+  async function reload(): Promise<string[]> {
+    try {
+      ({ upstream, config } = await findUpstream(session, name, context));
+      proxy.update(upstream);
+    } catch (error) {
+      if (error instanceof Failure && error.problems[0].code === "not-found") proxy.update();
+      context.log(context.redactor.text(messageOf(error)));
+    }
+    return config.files;
+  }
+  followFiles(reload, signal);
+  return proxy;
 }
 
 async function openGateway(session: Session, context: UpstreamContext, options: ServeOptions): Promise<Service> {
@@ -93,30 +104,7 @@ async function openGateway(session: Session, context: UpstreamContext, options: 
   const mistakes = contents.errors.filter(({ code }) => code === "no-profile" || code === "no-target");
   if (mistakes.length > 0) throw new Failure(mistakes);
   const gateway = new Gateway(context, contents);
-  follow(gateway, contents, read, options.signal)
+  followContents(gateway, contents, read, options.signal)
     .catch((error) => context.log(`Changes to the config and skills need a restart: ${messageOf(error)}`));
   return gateway;
-}
-
-/** Gives the gateway new contents whenever a file that they come from has changed. */
-async function follow(
-  gateway: Gateway,
-  contents: Contents,
-  read: () => Promise<Contents>,
-  signal: AbortSignal,
-): Promise<void> {
-  await delay(WATCH_DELAY_MS);
-  using changes = new ChangeSignal(signal);
-  // A new watch is followed by a read, so that nothing falls between the two.
-  while (changes.watch(watchedFor(contents)) || await changes.next()) {
-    contents = await read();
-    if (!signal.aborted) gateway.update(contents);
-  }
-}
-
-function watchedFor({ config, errors, catalogue }: Contents): Interest[] {
-  // A file that has been broken from the start is known only from its error.
-  const broken = errors.flatMap(({ where }) => where && isAbsolute(where) ? where.replace(/:\d+:\d+$/, "") : []);
-  const files = [...config.files, ...broken].flatMap((path) => [path, realPath(path)]);
-  return [...new Set([...files, ...catalogue.watched])].map((path) => ({ path, isShallow: true }));
 }

@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
 import { MANIFEST, until } from "../support/home.ts";
 import { serveMcp, serveOAuth } from "./auth_mock.ts";
 import {
@@ -13,6 +13,7 @@ import {
   statusOf,
   STORE,
 } from "./auth_support.ts";
+import { connect, isRunning, said, toy } from "./support/bridge.ts";
 
 const whoami = (agent) => agent.call("call_agent_mcp_tool", { server: "s", tool: "whoami" });
 const together = (agent) => Promise.all([1, 2, 3, 4].map(() => whoami(agent)));
@@ -152,4 +153,40 @@ Deno.test("a bridge without the passphrase says that the store is locked", async
   await using agent = await agentFor(home, []);
   assertStringIncludes(await whoami(agent), "Set AGB_PASSPHRASE");
   assertStringIncludes(await agent.call("list_agent_mcp_servers"), '"locked"');
+});
+
+Deno.test("a program is started again when its secret changes, and loses one that is deleted", async () => {
+  using home = homeWith({ s: toy({}, { env: { KEY: { secret: "key" } }, auth: { mode: "secret" } }) });
+  await setSecret(home, "s", "key", "first");
+  await using client = await connect(home, ["--server", "s"]);
+  const pidNow = async () => (await client.fields("state")).pid;
+  const first = await pidNow();
+  await setSecret(home, "s", "unused", "other");
+  assertEquals(await pidNow(), first);
+
+  const running = client.call("work", { steps: 10, pause: 100 }, { progressToken: 1 });
+  await until(() => client.heard("progress").length > 0, "the call to begin");
+  await setSecret(home, "s", "key", "second");
+  const seen = await Promise.all([client.fields("env"), client.fields("env")]);
+  assertEquals([seen.map(({ env }) => env.KEY), said(await running)], [["second", "second"], "worked"]);
+  await until(() => !isRunning(first), "the first process to end");
+
+  const second = await pidNow();
+  await home.ok("mcp", "secret", "delete", "s", "key");
+  assertStringIncludes((await client.call("env")).content[0].text, "Run: agb mcp secret set s key");
+  assert(!isRunning(second));
+});
+
+Deno.test("a modern client of a proxy is told to log in, and is served once that is done", async () => {
+  await using mock = serveOAuth();
+  using home = homeWith({ s: oauth(mock.url) });
+  const options = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
+  await using agent = await agentFor(home, ["--server", "s"], { options });
+  await assertRejects(() => agent.client.listTools(), Error, "Run: agb mcp auth s");
+  await using listener = await connect(home, ["--server", "s"], { era: "modern" });
+  await listener.hearAfter("subscriptions/acknowledged", () => {
+    listener.send("subscriptions/listen", { notifications: { toolsListChanged: true } });
+  });
+  await listener.hearAfter("tools/list_changed", () => login(home, "s"));
+  assertEquals([await agent.call("whoami"), (await agent.client.listPrompts()).prompts], ["ok", []]);
 });

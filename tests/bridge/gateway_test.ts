@@ -1,5 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import { Home, MANIFEST, until } from "../support/home.ts";
+import { serveMcp } from "./auth_mock.ts";
 import { ANSWERS, connect, homeWith, isRunning, open, said, toy } from "./support/bridge.ts";
 import { PICTURE_TOOL, PIXEL } from "./support/toy.ts";
 
@@ -225,4 +226,33 @@ Deno.test("wrong options are refused with a next step", async () => {
     const { code, out, err } = await home.agb("serve", ...args);
     assert(code === 2 && out === "" && err.includes(expected), `${args}: ${err}`);
   }
+});
+
+Deno.test("a remote server that changes its tools or goes away without a word is not taken on trust", async () => {
+  const names = ["one"];
+  let isDown = false;
+  await using remote = serveMcp(async (request) => {
+    if (isDown) return new Response("Down", { status: 503 });
+    const { id, method } = request.method === "POST" ? await request.clone().json() : {};
+    const tools = names.map((name) => ({ name, inputSchema: { type: "object" } }));
+    if (method === "tools/list") return Response.json({ jsonrpc: "2.0", id, result: { tools } });
+  });
+  using home = homeWith({ s: { type: "http", url: remote.url } });
+  {
+    await using client = await connect(home);
+    await client.tools();
+    names.push("two");
+    assertEquals((await client.fields("list_agent_mcp_tools", { server: "s" })).tools.length, 2);
+    names.push("three");
+    assertEquals((await client.call("agent_mcp__s__three")).content[0].text, "ok");
+    isDown = true;
+    assertEquals((await client.fields("list_agent_mcp_servers")).s.available, false);
+    assert((await client.send("tools/call", { name: "agent_mcp__s__four" })).error.message.includes("HTTP 503"));
+    isDown = false;
+    assertEquals((await client.fields("list_agent_mcp_servers")).s.available, true);
+  }
+  names.push("four");
+  await using client = await connect(home);
+  await client.hearAfter("tools/list_changed", () => client.tools());
+  assert((await client.toolNames()).includes("agent_mcp__s__four"));
 });

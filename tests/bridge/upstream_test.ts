@@ -161,3 +161,23 @@ Deno.test("a probe counts tools or says why not, and leaves nothing running", as
   assertEquals([login.auth.status, login.error.includes("agb mcp auth login")], ["unauthorized", true]);
   assertEquals(home.read("starts").trim().split("\n").filter(isRunning), []);
 });
+
+Deno.test("a proxy follows edits to its server, and keeps the last good one over a broken edit", async () => {
+  using home = homeWith({ toy: toy() });
+  const declare = (fields) => home.write(MANIFEST, { version: 1, mcpServers: { toy: toy({}, fields) } });
+  await using client = await connect(home, ["--server", "toy"]);
+  await client.request("resources/subscribe", { uri: "toy://kept" });
+  await client.hearAfter("tools/list_changed", () => declare({ allowTools: ["state"] }));
+  assertEquals(await client.toolNames(), ["state"]);
+  const { pid, subscribed } = await client.fields("state");
+  assertEquals(subscribed, ["toy://kept"]);
+
+  home.write(MANIFEST, "{ broken");
+  await until(() => client.bridge.log.includes("config.json"), "the complaint");
+  assertEquals((await client.fields("state")).pid, pid);
+  home.write(MANIFEST, { version: 1 });
+  await until(() => !isRunning(pid), "the removed server to end");
+  assert(errorIn(await client.call("state")).includes("switched off"));
+  await client.hearAfter("tools/list_changed", () => declare({}));
+  assertEquals(await client.fields("echo", { back: true }), { back: true });
+});

@@ -15,7 +15,7 @@ import {
   skillsStatus,
 } from "../skills/mod.ts";
 import type { UpstreamContext } from "../upstream/dial.ts";
-import { DYNAMIC_PREFIX, Roster } from "./roster.ts";
+import { Roster } from "./roster.ts";
 import { dynamicServerTools, fixedServerTools } from "./server_tools.ts";
 import { type GatewayTool, toolOf } from "./tool.ts";
 
@@ -144,10 +144,12 @@ export class Gateway implements Service {
     if (typeof name !== "string") return call.reply(failed(CODE.invalidParams, '"name" must be a string'));
     let isCancelled = false;
     call.onCancel = () => isCancelled = true;
-    if (name.startsWith(DYNAMIC_PREFIX)) await this.#learnTools(call.client);
+    const reasons = this.#contents.config.dynamicTools.mcp ? await this.#roster.lookFor(name, call.client) : [];
+    if (isCancelled) return;
     const tool = this.#tools().get(name);
-    if (!tool) call.reply(failed(CODE.invalidParams, `There is no tool called "${name}". List the tools again.`));
-    else if (!isCancelled) tool.serve(call);
+    if (tool) return tool.serve(call);
+    const message = [`There is no tool called "${name}". List the tools again.`, ...reasons].join("\n");
+    call.reply(failed(CODE.invalidParams, message));
   }
 
   #serveSkills(method: string, params: JsonObject): Outcome {

@@ -42,6 +42,21 @@ export class Member {
     return this.#refresh = { done, patience: within(PATIENCE_MS, done) };
   }
 
+  /** Like `refresh`, but it does not trust an open connection: the server may have gone, or changed without a word. */
+  async recheck(client: Client): Promise<void> {
+    const { link } = this.upstream;
+    link?.forgetTools();
+    await this.refresh(client).done;
+    // It may only have been the session that ended.
+    if (link && !this.upstream.link) await this.refresh(client).done;
+  }
+
+  /** Finds out whether it can be reached, as far as patience lasts. A program that ends is noticed without asking. */
+  probe(client: Client): Promise<void> {
+    const isProgram = this.config.server.transport === "stdio";
+    return isProgram ? this.refresh(client).patience : within(PATIENCE_MS, this.recheck(client));
+  }
+
   /** Its row in `list_agent_mcp_servers`. */
   async status(): Promise<JsonObject> {
     const { upstream, config: { server, enabled, secrets } } = this;

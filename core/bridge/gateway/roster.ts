@@ -2,12 +2,12 @@ import type { UpstreamConfig } from "../../model/bridge.ts";
 import { type Json, type JsonObject, sameValue } from "../../model/json.ts";
 import { Failure } from "../../model/problem.ts";
 import type { Client } from "../protocol/service.ts";
-import { dynamicNames } from "../skills/mod.ts";
+import { couldName, dynamicNames } from "../tool_names.ts";
 import type { UpstreamContext } from "../upstream/dial.ts";
 import type { Tool } from "../upstream/link.ts";
 import { Member } from "./member.ts";
 
-export const DYNAMIC_PREFIX = "agent_mcp";
+const DYNAMIC_PREFIX = "agent_mcp";
 
 /** One tool of one server. */
 export type Offer = { member: Member; tool: Tool; dynamicName: string };
@@ -65,6 +65,18 @@ export class Roster {
   /** Resolves when each server's tools are known, or patience with it has run out. */
   async learnTools(client: Client): Promise<void> {
     await Promise.all(this.enabled.map((member) => member.learnTools(client)));
+  }
+
+  /**
+   * Asks the servers to which a dynamic name could belong, in case they have gained it since they were last asked.
+   * Gives the reasons why some could not say.
+   */
+  async lookFor(name: string, client: Client): Promise<string[]> {
+    const owners = this.enabled.filter(({ config }) => couldName(name, [DYNAMIC_PREFIX, config.name]));
+    await Promise.all(owners.map((member) => member.learnTools(client)));
+    if (this.offers.some(({ dynamicName }) => dynamicName === name)) return [];
+    await Promise.all(owners.map((member) => member.recheck(client)));
+    return owners.flatMap(({ upstream }) => upstream.error ?? []);
   }
 
   /** Each server's state by its name, as it is known now. It starts none. */

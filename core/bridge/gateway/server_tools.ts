@@ -60,13 +60,13 @@ export function fixedServerTools(roster: Roster, isDynamic: boolean): GatewayToo
 }
 
 async function listServers(roster: Roster, client: Client): Promise<JsonObject> {
-  await Promise.all(roster.enabled.map((member) => member.refresh(client).patience));
+  await Promise.all(roster.enabled.map((member) => member.probe(client)));
   return roster.status();
 }
 
 async function listTools(roster: Roster, isDynamic: boolean, args: JsonObject, client: Client): Promise<JsonObject> {
   const chosen = args.server ? roster.find(args.server) : undefined;
-  await (chosen?.refresh(client).done ?? roster.learnTools(client));
+  await (chosen?.recheck(client) ?? roster.learnTools(client));
   if (chosen?.upstream.error) throw new Failure({ code: "unavailable", message: chosen.upstream.error });
   const words = String(args.query ?? "").toLowerCase().match(/\S+/g);
   const tools = roster.offers

@@ -2,5 +2,4 @@
 
 export { type Catalogue, listsAlike, readCatalogue, skillsStatus } from "./catalogue.ts";
 export { SKILL_CAPABILITIES, SKILL_METHODS } from "./extension.ts";
-export { dynamicNames } from "./tool_names.ts";
 export { dynamicSkillTools, fixedSkillTools, type SkillTool } from "./tools.ts";

@@ -4,7 +4,7 @@ import { attempt, Failure } from "../../model/problem.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { ENTRY_FILE, MEGABYTE, readSkillText, relatedFiles } from "./files.ts";
 import { describe, readEntry, type Skill } from "./skill.ts";
-import { dynamicNames } from "./tool_names.ts";
+import { dynamicNames } from "../tool_names.ts";
 
 const FILE_BYTES = MEGABYTE;
 const FILES_IN_LIST = 50;

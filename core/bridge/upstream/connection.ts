@@ -61,6 +61,11 @@ export class Connection {
     });
   }
 
+  /** Whether a client's call is under way. */
+  get isBusy(): boolean {
+    return this.waiters.values().some(({ call }) => call);
+  }
+
   /** Sends a request in the form of this connection's era, and gives its id. */
   send(method: string, params: JsonObject, waiter: Waiter, headers?: Record<string, string>): Id {
     const id = ++this.#sent;
@@ -111,7 +116,7 @@ export class Connection {
   #closeIfIdle(): void {
     if (this.retired === undefined || this.#isClosed) return;
     // Later, since a call that has just been answered may be about to send its next round.
-    setTimeout(() => this.waiters.values().some(({ call }) => call) || this.close(this.retired!));
+    setTimeout(() => this.isBusy || this.close(this.retired!));
   }
 
   #addressed(params: JsonObject, id: Id, { call, onProgress }: Waiter): JsonObject {

@@ -30,15 +30,21 @@ export type Opener = (events: ChannelEvents) => Channel;
 const START_SECONDS = 120;
 const ACKNOWLEDGEMENT_MS = 1000;
 
+/** Why a server with `"enabled": false` is not dialled. */
+export function switchedOff(name: string): Failure {
+  const remedy = 'Remove its "enabled": false, or run agb sync to take it out of the agents.';
+  return new Failure({ code: "disabled", message: `the server "${name}" is switched off`, remedy });
+}
+
 /** Fills in variables and secrets, and gives the way to open a channel. It throws a `Failure`. */
 export async function openerFor(
   { workspace: { environment }, redactor, log }: UpstreamContext,
   config: UpstreamConfig,
   credentials: UpstreamCredentials,
+  secrets: Record<string, string>,
 ): Promise<Opener> {
   const { name } = config;
   const definition = define(config, environment);
-  const secrets = await credentials.values();
   if (definition.transport !== "stdio") {
     const { openRemote } = await import("./remote_channel.ts");
     return (events) => openRemote({ name, address: definition, credentials }, events);

@@ -45,12 +45,12 @@ export class Memory {
     return this.#facts;
   }
 
-  /** Whether the tools are over a day old, or older than a file on the server's command line. */
+  /** Whether to ask anyway: it costs no process, or the list is a day old or older than a file on the command line. */
   get isDoubtful(): boolean {
     const { definition, facts: { listedAt = 0 } } = this;
-    const files = definition.transport === "stdio" ? [definition.command, ...definition.args] : [];
-    return Date.now() - listedAt > DAY_MS || files.some((file) => {
-      const info = attempt(() => statOf(resolve((definition as { cwd: string }).cwd, file)));
+    if (definition.transport !== "stdio" || Date.now() - listedAt > DAY_MS) return true;
+    return [definition.command, ...definition.args].some((file) => {
+      const info = attempt(() => statOf(resolve(definition.cwd, file)));
       return !(info instanceof Failure) && info?.isFile && Number(info.mtime) > listedAt;
     });
   }

@@ -18,7 +18,8 @@ export async function probeUpstream(
   { timeoutSeconds = 30, ...account }: AccountOptions & { timeoutSeconds?: number } = {},
 ): Promise<Probe> {
   const redactor = redactorFor(workspace.environment);
-  const upstream = new Upstream({ ...account, workspace, audience: new Audience(false), redactor, log() {} }, config);
+  const context = { ...account, workspace, audience: new Audience(false), redactor, log(): void {} };
+  const upstream = new Upstream(context, { ...config, enabled: true });
   async function count(): Promise<{ toolCount: number; era: Era }> {
     const link = await upstream.connect({ era: "legacy", version: LEGACY_VERSIONS[0], capabilities: {} });
     const tools = (await link.tools()).filter(({ name }) => upstream.allows(name));

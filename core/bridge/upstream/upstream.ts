@@ -1,6 +1,6 @@
 import { afterSeconds, type Timer } from "../../host/timing.ts";
 import type { UpstreamConfig } from "../../model/bridge.ts";
-import type { JsonObject } from "../../model/json.ts";
+import { type JsonObject, sameValue } from "../../model/json.ts";
 import { Failure, messageOf } from "../../model/problem.ts";
 import { credentialsFor, type UpstreamCredentials } from "../auth/mod.ts";
 import { CODE, DONE, failed, type Id, objectOf, type Outcome } from "../protocol/messages.ts";
@@ -18,7 +18,7 @@ import type { Call, Client } from "../protocol/service.ts";
 import type { Redactor } from "../redact.ts";
 import { Connection, type ConnectionEvents } from "./connection.ts";
 import { define, secretsIn, toolFilter } from "./definition.ts";
-import { dial, openerFor, type UpstreamContext } from "./dial.ts";
+import { dial, openerFor, switchedOff, type UpstreamContext } from "./dial.ts";
 import type { Link } from "./link.ts";
 import { Memory } from "./memory.ts";
 import { answerServer, passOn } from "./questions.ts";
@@ -43,16 +43,19 @@ export interface UpstreamEvents {
 /** One server behind the bridge: started on demand, kept alive, and connected again after it goes away. */
 export class Upstream implements Route {
   readonly name: string;
-  readonly timeoutSeconds?: number;
   readonly redactor: Redactor;
-  readonly credentials: UpstreamCredentials;
-  readonly allows: (tool: unknown) => boolean;
+  config!: UpstreamConfig;
+  credentials!: UpstreamCredentials;
+  allows!: (tool: unknown) => boolean;
   /** Set while it is connected. */
   link?: Link;
   /** Why it is not connected, redacted. */
   error?: string;
   #client?: Client;
   #memory?: Memory;
+  /** The stored secrets that the running program was started with, if it has any. */
+  #given?: Record<string, string>;
+  #formerCredentials: UpstreamCredentials[] = [];
   #connecting?: Promise<Link>;
   #connections = new Set<Connection>();
   #hasConnected = false;
@@ -66,16 +69,22 @@ export class Upstream implements Route {
 
   constructor(
     private readonly context: UpstreamContext,
-    readonly config: UpstreamConfig,
+    config: UpstreamConfig,
     private readonly events: UpstreamEvents = {},
   ) {
-    const { workspace, redactor } = context;
-    [this.name, this.timeoutSeconds, this.redactor] = [config.name, config.timeoutSeconds, redactor];
-    this.credentials = credentialsFor(workspace, config, context);
-    this.allows = toolFilter(config);
-    const declared = secretsIn(config.server, workspace.environment);
-    redactor.track(() => declared);
-    redactor.track(this.credentials.secretValues);
+    [this.name, this.redactor] = [config.name, context.redactor];
+    this.#declare(config);
+  }
+
+  get timeoutSeconds(): number | undefined {
+    return this.config.timeoutSeconds;
+  }
+
+  /** Is this server from the next call on. Calls under way finish on the old connection. */
+  redeclare(config: UpstreamConfig): void {
+    this.#formerCredentials.push(this.credentials);
+    this.#declare(config);
+    for (const connection of this.#connections) connection.retire(`the config of "${this.name}" has changed`);
   }
 
   /** What is known from earlier runs. It throws a `Failure` if a variable is not set. */
@@ -93,8 +102,9 @@ export class Upstream implements Route {
 
   /** Connects unless it is connected, in the client's era if the server speaks it. It throws a redacted `Failure`. */
   connect(client: Client): Promise<Link> {
-    if (this.link) return Promise.resolve(this.link);
-    return this.#connecting ??= this.#dial(client).finally(() => this.#connecting = undefined);
+    if (this.link && !this.#given) return Promise.resolve(this.link);
+    return this.#connecting ??= (this.link ? this.#keepOrRestart(this.link, client) : this.#dial(client))
+      .finally(() => this.#connecting = undefined);
   }
 
   /** Relays a call, with other parameters if given. Whatever happens, the call gets its reply. */
@@ -111,7 +121,9 @@ export class Upstream implements Route {
 
   dispatch(relay: Relay): void {
     const { link } = this;
-    if (link && !link.mirrorsArguments && !relay.call.client.logLevel) return relay.sendOn(link.connection);
+    if (link && !this.#given && !link.mirrorsArguments && !relay.call.client.logLevel) {
+      return relay.sendOn(link.connection);
+    }
     this.#prepareAndSend(relay).catch((error) => relay.fail(messageOf(error)));
   }
 
@@ -169,7 +181,19 @@ export class Upstream implements Route {
     clearTimeout(this.#retry);
     const connections = [...this.#connections];
     for (const connection of connections) connection.close(`"${this.name}" was stopped`);
-    await Promise.all([...connections.map(({ closed }) => closed), this.credentials.settled()]);
+    const refreshes = [...this.#formerCredentials, this.credentials].map(({ settled }) => settled());
+    await Promise.all([...connections.map(({ closed }) => closed), ...refreshes]);
+  }
+
+  #declare(config: UpstreamConfig): void {
+    const { context, redactor } = this;
+    this.config = config;
+    this.credentials = credentialsFor(context.workspace, config, context);
+    this.allows = toolFilter(config);
+    this.#memory = undefined;
+    const declared = secretsIn(config.server, context.workspace.environment);
+    redactor.track(() => declared);
+    redactor.track(this.credentials.secretValues);
   }
 
   /** Who the server is told that it talks to. */
@@ -179,15 +203,31 @@ export class Upstream implements Route {
       : client;
   }
 
+  /** A program reads its variables only once, so a secret that was changed or deleted calls for another process. */
+  async #keepOrRestart(link: Link, client: Client): Promise<Link> {
+    const stored = await this.credentials.values().catch(() => undefined);
+    if (this.link === link && sameValue(stored, this.#given)) return link;
+    link.connection.retire(`a secret of "${this.name}" has changed`);
+    return this.#dial(client);
+  }
+
   async #dial(client: Client): Promise<Link> {
-    const { context, config } = this;
+    const { context, config, credentials } = this;
     const claimed = this.#as(client);
     try {
+      if (!config.enabled) throw switchedOff(this.name);
       const memory = this.memory(client);
-      const open = await openerFor(context, config, this.credentials);
+      const isProgram = config.server.transport === "stdio";
+      // The last process may hold a port or a lock that the next one needs.
+      if (isProgram) await Promise.all([...this.#connections].map(({ isBusy, closed }) => isBusy ? undefined : closed));
+      const secrets = await credentials.values();
+      this.#given = isProgram && config.secrets ? secrets : undefined;
+      const open = await openerFor(context, config, credentials, secrets);
       const first = config.server.transport === "sse" ? "legacy" : memory.facts.era ?? claimed.era;
       const connect = (): Connection => {
-        if (this.#isClosed) throw new Failure({ code: "stopped", message: `"${this.name}" was stopped` });
+        if (this.#isClosed || this.config !== config) {
+          throw new Failure({ code: "stopped", message: `"${this.name}" was stopped` });
+        }
         const connection = new Connection(claimed, open, this.#connectionEvents);
         this.#connections.add(connection);
         connection.closed.then(() => this.#connections.delete(connection));
