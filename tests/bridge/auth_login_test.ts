@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { until } from "../support/home.ts";
-import { serveOAuth } from "./auth_mock.ts";
+import { serveMcp, serveOAuth } from "./auth_mock.ts";
 import { agbWith, CANARY, homeWith, login, oauth, setSecret, statusOf, STORE, tryLogin } from "./auth_support.ts";
 
 const listen = (port) => Deno.listen({ hostname: "127.0.0.1", port });
@@ -121,3 +121,38 @@ Deno.test("a client that was registered beforehand uses its port and its stored 
   await home.ok("mcp", "auth", "docs", "--logout");
   assertEquals(mock.revoked.length, 2);
 });
+
+Deno.test("a login at an OpenID provider is revoked too", async () => {
+  await using mock = serveOAuth({ isOpenId: true });
+  using home = homeWith({ docs: oauth(mock.url) });
+  await login(home, "docs");
+  await home.ok("mcp", "auth", "docs", "--logout");
+  assertEquals(mock.revoked.length, 2);
+});
+
+Deno.test("a server's declared headers go with a login's requests to its own origin, and nowhere else", async () => {
+  await using own = serveOAuth({ tenant: "blue" });
+  const headers = { "X-Tenant": "blue" };
+  const seen = [];
+  await using elsewhere = serveMcp((
+    request,
+  ) => (seen.push(request.headers.get("x-tenant")), new Response(null, { status: 404 })));
+  using home = homeWith({ docs: { ...oauth(own.url), headers } });
+  await login(home, "docs", (url) => fetch(url, { headers }).then((response) => response.text()));
+  own.resource = { authorization_servers: [elsewhere.origin] };
+  await tryLogin(home, "docs");
+  assertEquals(new Set(seen), new Set([null]));
+});
+
+for (const refusal of ["invalid_client", "unauthorized_client"]) {
+  Deno.test(`a registration that is refused with ${refusal} is replaced at the next login`, async () => {
+    await using mock = serveOAuth();
+    using home = homeWith({ docs: oauth(mock.url) });
+    await login(home, "docs");
+    mock.refusesClient = refusal;
+    assertStringIncludes((await tryLogin(home, "docs")).text, "Run: agb mcp auth docs");
+    mock.refusesClient = undefined;
+    await login(home, "docs");
+    assertEquals(Object.keys(mock.clients).length, 2);
+  });
+}

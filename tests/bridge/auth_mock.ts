@@ -63,10 +63,16 @@ export function serveOAuth(settings = {}) {
   const routes = {
     "/metadata": () =>
       Response.json({ resource: server.url, authorization_servers: [server.origin], ...state.resource }),
-    "/.well-known/oauth-authorization-server": () =>
+    [`/.well-known/${state.isOpenId ? "openid-configuration" : "oauth-authorization-server"}`]: () =>
       Response.json({
         issuer: server.origin,
         response_types_supported: ["code"],
+        ...state.isOpenId &&
+          {
+            jwks_uri: server.origin,
+            subject_types_supported: ["public"],
+            id_token_signing_alg_values_supported: ["RS256"],
+          },
         token_endpoint_auth_methods_supported: ["none", "client_secret_basic"],
         ...Object.fromEntries(
           ["authorization", "token", "registration", "revocation"].map((name) => [
@@ -91,6 +97,7 @@ export function serveOAuth(settings = {}) {
     "/token": async (request) => {
       const form = await request.formData();
       if (state.isDown) return new Response(`Down. You sent ${[...form.values()]}`, { status: 503 });
+      if (state.refusesClient) return refuse(state.refusesClient, "the client");
       if (!clientOf(request, form)) return refuse("invalid_client", request.headers.get("authorization"));
       const grant = await grantOf(form);
       if (!grant || state.isEnded) return refuse("invalid_grant", [...form.values()]);
@@ -119,7 +126,10 @@ export function serveOAuth(settings = {}) {
     },
   };
   const server = serveMcp(
-    (request, url) => routes[url.pathname] ? routes[url.pathname](request, url) : new Response(null, { status: 404 }),
+    (request, url) => {
+      if (state.tenant && request.headers.get("x-tenant") !== state.tenant) return new Response(null, { status: 400 });
+      return routes[url.pathname] ? routes[url.pathname](request, url) : new Response(null, { status: 404 });
+    },
     (request) => state.echoes ? new Error(`Bad ${request.headers.get("authorization")}`) : "ok",
   );
   return Object.assign(state, server);

@@ -1,4 +1,4 @@
-import { assertMatch } from "@std/assert";
+import { assert, assertMatch } from "@std/assert";
 import { connect, homeWith } from "./support/bridge.ts";
 
 const GREETINGS = {
@@ -23,17 +23,22 @@ function serveSloppy(type, reply) {
     const usual = GREETINGS[method] ? { result: GREETINGS[method] } : { error: { code: -32601, message: "no" } };
     const message = method === "tools/call" ? reply(id) : { jsonrpc: "2.0", id, ...usual };
     if (message instanceof Response) return message;
-    if (type === "http") return Response.json(message);
-    emit(`data: ${JSON.stringify(message)}`);
+    const text = typeof message === "string" ? message : JSON.stringify(message);
+    if (type === "http") return new Response(text, { headers: { "content-type": "application/json" } });
+    emit("data: still here");
+    emit(`data: ${text}`);
     return accepted;
   });
 }
 
 const withNullError = (id) => ({ jsonrpc: "2.0", id, result: { content: [] }, error: null });
+const withNaN = (id) => `{"jsonrpc":"2.0","id":${id},"result":{"n":NaN}}`;
 const needsScope = { status: 403, headers: { "www-authenticate": 'Bearer error="insufficient_scope", scope="w"' } };
 const SLIPS = [
   ["a malformed event", "sse", withNullError, /not valid JSON-RPC/],
   ["a malformed body", "http", withNullError, /not valid JSON-RPC/],
+  ["an event that is not JSON", "sse", withNaN, /not valid JSON-RPC/],
+  ["a body that is not JSON", "http", withNaN, /not valid JSON-RPC/],
   ["an error without an id", "http", () => ({ jsonrpc: "2.0", error: { code: 1, message: "x" } }), /without a reply/],
   ["a bare 202", "http", () => new Response(null, { status: 202 }), /without a reply/],
   ["a demand for more scope", "http", () => new Response("", needsScope), /refuses access \(HTTP 403\)/],
@@ -45,5 +50,26 @@ for (const [slip, type, reply, cause] of SLIPS) {
     using home = homeWith({ s: { type, url: `http://127.0.0.1:${server.addr.port}/mcp` } });
     await using client = await connect(home);
     assertMatch((await client.via("s", "t", {})).content[0].text, cause);
+  });
+}
+
+const DIGITS = '{"id":12345678901234567891}';
+const withDigits = (id) => `{"jsonrpc":"2.0","id":${id},"result":{"content":[],"structuredContent":${DIGITS}}}`;
+const asStream = (id) =>
+  new Response(`data: ${withDigits(id)}\n\n`, { headers: { "content-type": "Text/Event-Stream" } });
+
+for (
+  const [way, type, reply] of [["a body", "http", withDigits], ["a stream", "http", asStream], [
+    "SSE",
+    "sse",
+    withDigits,
+  ]]
+) {
+  Deno.test(`a 64-bit number in a result that comes by ${way} keeps every digit`, async () => {
+    await using server = serveSloppy(type, reply);
+    using home = homeWith({ s: { type, url: `http://127.0.0.1:${server.addr.port}/mcp` } });
+    await using client = await connect(home);
+    await client.via("s", "t", {});
+    assert(client.bridge.lines.at(-1).includes(DIGITS), client.bridge.lines.at(-1));
   });
 }

@@ -65,6 +65,11 @@ export function findLogin({ logins }: Credentials, owner: Owner): Login | undefi
   return logins.find(ownedBy(owner));
 }
 
+/** Changes the server's stored login, if it has one. */
+export function changeLogin({ store, owner }: Account, fields: Partial<Login>): Promise<void> {
+  return store.update((credentials) => void Object.assign(findLogin(credentials, owner) ?? {}, fields));
+}
+
 /** The values of these secrets. If any is missing, the `Failure` names every one that is. */
 export function requireSecrets(account: Account, credentials: Credentials, names: string[]): string[] {
   const { owner } = account;

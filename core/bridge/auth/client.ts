@@ -5,7 +5,7 @@ import { Failure } from "../../model/problem.ts";
 import type { Login, OAuthClient } from "../../store/credentials_format.ts";
 import { type Account, commandFor } from "./account.ts";
 import type { Authority } from "./discovery.ts";
-import { patientFetch } from "./requests.ts";
+import { fetchFor } from "./requests.ts";
 
 /** The declared client; else the stored registration while it fits; else a new one. */
 export async function chooseClient(
@@ -40,7 +40,7 @@ export async function chooseClient(
   const registered = await registerClient(issuer, {
     metadata,
     scope,
-    fetchFn: patientFetch,
+    fetchFn: fetchFor(account),
     clientMetadata: {
       client_name: "AgentBridge",
       application_type: "native",

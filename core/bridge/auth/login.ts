@@ -8,11 +8,11 @@ import {
 import { within } from "../../host/timing.ts";
 import { Failure } from "../../model/problem.ts";
 import { type Login, ownedBy } from "../../store/credentials_format.ts";
-import { type Account, commandFor, findLogin, requireSecrets } from "./account.ts";
+import { type Account, changeLogin, commandFor, findLogin, needsLogin, requireSecrets } from "./account.ts";
 import { type Callback, listenForCallback } from "./callback.ts";
 import { chooseClient } from "./client.ts";
 import { type Authority, discover } from "./discovery.ts";
-import { clientOf, patientFetch, reasonOf, toStored } from "./requests.ts";
+import { clientOf, fetchFor, isForgotten, reasonOf, toStored } from "./requests.ts";
 import { secretNamesOf } from "./status.ts";
 
 /** Gets the user to `url`. `offer` takes the address where the browser ended up, if it cannot reach this machine. */
@@ -41,7 +41,7 @@ async function authorize(account: Account, invite: Invite): Promise<Login> {
   const credentials = await store.read();
   const previous = findLogin(credentials, owner);
   const authority = await discover(account, previous);
-  const { issuer, metadata, tokenEndpoint, resource, scope } = authority;
+  const { issuer, metadata, tokenEndpoint, revocationEndpoint, resource, scope } = authority;
 
   const [registeredUri] = previous?.client?.redirect_uris ?? [];
   const preferred = registeredUri ? Number(new URL(registeredUri).port) : undefined;
@@ -51,7 +51,7 @@ async function authorize(account: Account, invite: Invite): Promise<Login> {
     ...owner,
     issuer,
     tokenEndpoint,
-    revocationEndpoint: (metadata as { revocation_endpoint?: string } | undefined)?.revocation_endpoint,
+    revocationEndpoint,
     authMethods: metadata?.token_endpoint_auth_methods_supported ?? [],
     resource,
     client: await chooseClient(account, authority, redirectUri, previous),
@@ -76,7 +76,11 @@ async function authorize(account: Account, invite: Invite): Promise<Login> {
     ...grant,
     codeVerifier,
     redirectUri,
-    fetchFn: patientFetch,
+    fetchFn: fetchFor(account),
+  }).catch(async (error) => {
+    if (login.client !== previous?.client || !isForgotten(login.client!, error)) throw error;
+    await changeLogin(account, { client: undefined, tokens: undefined });
+    throw needsLogin(account, "no longer knows agb's registration, so the next login will register again");
   });
   return { ...login, tokens: toStored(tokens, askedAt) };
 }

@@ -8,8 +8,8 @@ import {
 } from "@modelcontextprotocol/client";
 import { Failure } from "../../model/problem.ts";
 import type { Login, OAuthClient, Tokens } from "../../store/credentials_format.ts";
-import { type Account, commandFor, findLogin, needsLogin, requireSecrets } from "./account.ts";
-import { clientOf, patientFetch, reasonOf, toStored } from "./requests.ts";
+import { type Account, changeLogin, commandFor, findLogin, needsLogin, requireSecrets } from "./account.ts";
+import { clientOf, fetchFor, isForgotten, reasonOf, toStored } from "./requests.ts";
 
 /** Replaces `stale` in the store, unless another process has done so. Only a definite refusal ends the login. */
 export async function refreshLogin(account: Account, stale: Tokens): Promise<void> {
@@ -43,14 +43,12 @@ async function askForTokens(account: Account, login: Login, client: OAuthClient)
       clientInformation: client,
       refreshToken: login.tokens!.refresh!,
       resource,
-      fetchFn: patientFetch,
+      fetchFn: fetchFor(account),
     });
     return { tokens: toStored(answer, askedAt) };
   } catch (error) {
-    const code = error instanceof OAuthError && error.code;
-    if (code === "invalid_grant") return { tokens: undefined };
-    // For a client that was registered beforehand, it may only mean that the stored secret is out of date.
-    if (code === "invalid_client" && client.redirect_uris) return { tokens: undefined, client: undefined };
+    if (error instanceof OAuthError && error.code === "invalid_grant") return { tokens: undefined };
+    if (isForgotten(client, error)) return { tokens: undefined, client: undefined };
     throw notRefreshed(account, reasonOf(error));
   }
 }
@@ -62,10 +60,6 @@ function notRefreshed(account: Account, reason: string): Failure {
     message: `the login of "${server}" could not be refreshed: ${reason}`,
     remedy: `It is kept, so try again. If this lasts, run: ${commandFor(account, "auth", server)}`,
   });
-}
-
-function changeLogin({ store, owner }: Account, fields: Partial<Login>): Promise<void> {
-  return store.update((credentials) => void Object.assign(findLogin(credentials, owner) ?? {}, fields));
 }
 
 /** Whether `response` demands more scopes. If so, the next login will ask for them. */

@@ -6,9 +6,10 @@ import {
   type OAuthTokens,
   RegistrationRejectedError,
 } from "@modelcontextprotocol/client";
+import { expandText } from "../../model/expansion.ts";
 import { messageOf } from "../../model/problem.ts";
 import type { Credentials, Login, OAuthClient, Tokens } from "../../store/credentials_format.ts";
-import { findSecret } from "./account.ts";
+import { type Account, findSecret } from "./account.ts";
 import type { Fetch } from "./bearer.ts";
 
 const PATIENCE_MS = 30_000;
@@ -17,6 +18,26 @@ const LONGEST_LIFETIME_S = 2 ** 31;
 
 /** A `fetch` that gives up, since other processes may be waiting for its lock. */
 export const patientFetch: Fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(PATIENCE_MS) });
+
+/** The same, with the server's declared headers on requests to its own origin, where a gateway may demand them. */
+export function fetchFor({ workspace, upstream: { name, server }, owner }: Account): Fetch {
+  return (url, init) => {
+    const headers = new Headers(init?.headers);
+    const isOwn = server.transport !== "stdio" && new URL(url).origin === owner.boundTo;
+    const declared = Object.entries(isOwn ? server.headers : {});
+    for (const [key, value] of declared) {
+      if (!headers.has(key)) headers.set(key, expandText(workspace.environment.vars, name, value));
+    }
+    // A redirect would take them along.
+    return patientFetch(url, { ...init, headers, ...declared.length > 0 && { redirect: "manual" } });
+  };
+}
+
+/** Whether the authorization server has dropped a client that agb registered. Any other may just have a new secret. */
+export function isForgotten(client: OAuthClient, error: unknown): boolean {
+  const isRefused = error instanceof OAuthError && ["invalid_client", "unauthorized_client"].includes(error.code);
+  return isRefused && client.redirect_uris !== undefined;
+}
 
 /** The client of a login, with its secret if that is a stored one. */
 export function clientOf(credentials: Credentials, login: Login): OAuthClient {

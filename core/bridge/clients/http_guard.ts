@@ -9,7 +9,13 @@ import { claimedVersion } from "./modern.ts";
 const MOST_BODY_BYTES = 16 * 2 ** 20;
 
 /** The parameter that the `Mcp-Name` header repeats. */
-const NAMED_BY = new Map([["tools/call", "name"], ["prompts/get", "name"], ["resources/read", "uri"]]);
+const NAMED_BY = new Map([
+  ["tools/call", "name"],
+  ["prompts/get", "name"],
+  ["resources/read", "uri"],
+  ...["get", "update", "cancel"].map((verb) => [`tasks/${verb}`, "taskId"] as const),
+  ...["poll", "stream", "subscribe", "unsubscribe"].map((verb) => [`events/${verb}`, "name"] as const),
+]);
 
 /** An HTTP error that a JSON-RPC client can read as well. */
 export function refusal(status: number, why: string | Failed, id: Id | null = null, headers?: HeadersInit): Response {

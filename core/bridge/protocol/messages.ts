@@ -64,7 +64,7 @@ export function objectOf(value: Json | undefined): JsonObject {
   return isObject(value) ? value : {};
 }
 
-const LONG_INTEGER = /[:,[] ?-?\d{16}/;
+const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 const { rawJSON } = JSON as unknown as { rawJSON(source: string): unknown };
 
 /** A 64-bit id in a tool's arguments or result must not be rounded on its way through. */
@@ -72,11 +72,16 @@ function keepDigits(_key: string, value: unknown, context?: { source: string }):
   return Number.isInteger(value) && !Number.isSafeInteger(value) ? rawJSON(context!.source) : value;
 }
 
+/** Whether `JSON.parse` might round a number in this text. */
+export function hasLongInteger(text: string): boolean {
+  return LONG_INTEGER.test(text);
+}
+
 /** One message, or why the text is not one. */
 export function parseMessage(text: string): Message | Failed & { jsonrpc?: undefined } {
   let value: unknown;
   try {
-    value = LONG_INTEGER.test(text) ? JSON.parse(text, keepDigits) : JSON.parse(text);
+    value = hasLongInteger(text) ? JSON.parse(text, keepDigits) : JSON.parse(text);
   } catch {
     return failed(CODE.parse, "The message is not valid JSON");
   }

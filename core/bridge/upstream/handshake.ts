@@ -58,7 +58,8 @@ async function initialize(connection: Connection): Promise<Answer> {
     clientInfo: info ?? BRIDGE_INFO,
   });
   if (answer.error) return answer;
-  connection.channel.setVersion?.(String(answer.result.protocolVersion));
+  const agreed = answer.result.protocolVersion;
+  if (typeof agreed === "string") connection.channel.setVersion?.(agreed);
   // Over HTTP, a request could otherwise overtake this.
   await connection.channel.send({ jsonrpc: "2.0", method: "notifications/initialized" });
   return answer;

@@ -1,26 +1,26 @@
-// HTTP and SSE, through the SDK's transports. Only this file of a connection loads the SDK.
+// HTTP and SSE, through the SDK's transports. The SDK is loaded only with this file.
 
 import {
-  InsufficientScopeError,
   type JSONRPCMessage,
   SdkHttpError,
   SSEClientTransport,
   SseError,
   StreamableHTTPClientTransport,
-  UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { within } from "../../host/timing.ts";
-import { Failure, messageOf } from "../../model/problem.ts";
-import type { UpstreamCredentials } from "../auth/mod.ts";
+import { Failure } from "../../model/problem.ts";
+import type { Fetch, UpstreamCredentials } from "../auth/mod.ts";
 import { IdTable } from "../protocol/id_table.ts";
-import { type Message, parseMessage } from "../protocol/messages.ts";
-import { withAbortableStreams } from "./abortable.ts";
-import type { Channel, ChannelEvents, Fault } from "./channel.ts";
+import { hasLongInteger, type Message, parseMessage } from "../protocol/messages.ts";
+import type { Channel, ChannelEvents } from "./channel.ts";
 import type { Address } from "./definition.ts";
+import { diagnose, isMalformed } from "./remote_faults.ts";
+import { overheard } from "./responses.ts";
 
 const FAREWELL_MS = 500;
 
 type Remote = { name: string; address: Address; credentials: UpstreamCredentials };
+type Options = { requestInit: RequestInit; authProvider: UpstreamCredentials["authProvider"]; fetch: Fetch };
 
 /** A channel to a server's address. */
 export function openRemote(remote: Remote, events: ChannelEvents): Channel {
@@ -30,28 +30,43 @@ export function openRemote(remote: Remote, events: ChannelEvents): Channel {
     const remedy = 'Correct the server\'s "url".';
     throw new Failure({ code: "bad-address", message: `"${name}" has no http or https address`, remedy });
   }
-  const { authProvider } = credentials;
-  const options = { requestInit: { headers }, authProvider };
-  const base = credentials.fetch ?? fetch;
-  if (transport === "sse") {
-    return overSse(name, new SSEClientTransport(url, { ...options, fetch: withAbortableStreams(base) }), events);
-  }
-  const streamed = new Set<unknown>();
-  const noting = withAbortableStreams(base, ({ method, body }) => method === "POST" && streamed.add(body));
-  return overHttp(name, new StreamableHTTPClientTransport(url, { ...options, fetch: noting }), events, streamed);
+  const options = {
+    requestInit: { headers },
+    authProvider: credentials.authProvider,
+    fetch: credentials.fetch ?? fetch,
+  };
+  return (transport === "sse" ? overSse : overHttp)(name, url, options, events);
 }
 
-/** `streamed` gains the body of each request whose reply is still to come on a stream. */
-function overHttp(
-  name: string,
-  transport: StreamableHTTPClientTransport,
-  events: ChannelEvents,
-  streamed: Set<unknown>,
-): Channel {
+/** The SDK rounds 64-bit numbers, so a reply that has one is read from its text, and put in place of the SDK's. */
+class ExactReplies {
+  readonly #replies = new IdTable<Message>();
+
+  overhear(text: string): void {
+    const message = hasLongInteger(text) ? parseMessage(text) : undefined;
+    if (message?.jsonrpc && message.result) this.#replies.set(message.id!, message);
+  }
+
+  restore(message: JSONRPCMessage): Message {
+    return "result" in message && this.#replies.take(message.id) || message as Message;
+  }
+}
+
+function overHttp(name: string, url: URL, options: Options, events: ChannelEvents): Channel {
   const streams = new IdTable<AbortController>();
+  /** The body of each request whose reply is still to come on a stream. */
+  const streamed = new Set<unknown>();
+  const exact = new ExactReplies();
+  const transport = new StreamableHTTPClientTransport(url, {
+    ...options,
+    fetch: overheard(options.fetch, {
+      onText: (text) => exact.overhear(text),
+      onStream: ({ method, body }) => method === "POST" && streamed.add(body),
+    }),
+  });
   transport.onmessage = (message) => {
     if (!("method" in message)) streams.take(message.id!);
-    events.onMessage(message as Message);
+    events.onMessage(exact.restore(message));
   };
   transport.onerror = ({ message }) => {
     // The stream of notifications is gone for good. A ping tells whether the session is too.
@@ -98,12 +113,21 @@ function overHttp(
   };
 }
 
-function overSse(name: string, transport: SSEClientTransport, events: ChannelEvents): Channel {
-  transport.onmessage = (message) => events.onMessage(message as Message);
+function overSse(name: string, url: URL, options: Options, events: ChannelEvents): Channel {
+  const exact = new ExactReplies();
+  // Text that is not even meant as JSON is only a sign of life.
+  let hasSentBadJson = false;
+  function onText(text: string): void {
+    hasSentBadJson ||= /^\s*\{/.test(text) && !parseMessage(text).jsonrpc;
+    exact.overhear(text);
+  }
+  const transport = new SSEClientTransport(url, { ...options, fetch: overheard(options.fetch, { onText }) });
+  transport.onmessage = (message) => events.onMessage(exact.restore(message));
   // The event source would reconnect by itself, into a session that has had no handshake.
   transport.onerror = (error) => {
     // After a malformed message there is no telling which call will never get its reply.
-    if (error instanceof SseError || isMalformed(error)) events.onClose(diagnose(name, error, false)[1]);
+    const isFatal = error instanceof SyntaxError ? hasSentBadJson : error instanceof SseError || isMalformed(error);
+    if (isFatal) events.onClose(diagnose(name, error, false)[1]);
   };
   const started = transport.start();
   started.catch((error) => events.onClose(diagnose(name, error, false)[1]));
@@ -116,34 +140,4 @@ function overSse(name: string, transport: SSEClientTransport, events: ChannelEve
     setVersion: (version) => transport.setProtocolVersion(version),
     close: () => transport.close(),
   };
-}
-
-function diagnose(name: string, error: unknown, hasSession: boolean): [Fault, string] {
-  if (error instanceof Failure) return ["denied", error.message];
-  if (isMalformed(error)) return ["refused", `"${name}" sent a message that is not valid JSON-RPC`];
-  const detail = messageOf(error);
-  const status = statusOf(error);
-  if (status === 401 || status === 403) {
-    const remedy = `Check its headers, or give it "auth": { "mode": "oauth" } and run: agb mcp auth ${name}`;
-    return ["denied", `"${name}" refuses access (HTTP ${status}): ${detail}\n${remedy}`];
-  }
-  if (status === undefined) {
-    const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : "";
-    return ["lost", `"${name}" cannot be reached: ${detail}${cause}`];
-  }
-  // The specification has 404 for a session that has ended, and many servers say 400.
-  const isStale = hasSession && (status === 404 || (status === 400 && /session|not initialized/i.test(detail)));
-  return [isStale ? "stale" : "refused", `"${name}" answered HTTP ${status}: ${detail}`];
-}
-
-function isMalformed(error: unknown): boolean {
-  return (error as Error | undefined)?.name?.includes("Zod") === true;
-}
-
-function statusOf(error: unknown): number | undefined {
-  if (error instanceof InsufficientScopeError) return 403;
-  if (error instanceof SdkHttpError) return error.status;
-  if (error instanceof UnauthorizedError) return 401;
-  if (error instanceof SseError) return error.code;
-  return Number(/^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error))?.[1]) || undefined;
 }
