@@ -1,6 +1,5 @@
 // Codex. The quirks were observed in 0.177.4.
 
-import { join } from "@std/path";
 import {
   type Adapter,
   type Entry,
@@ -25,6 +24,7 @@ import {
   writeFields,
 } from "../core/model/fields.ts";
 import { isObject, mapValues } from "../core/model/json.ts";
+import { join } from "../core/model/paths.ts";
 import type { RemoteServer, Server, StdioServer, Text } from "../core/model/server.ts";
 
 const LEGAL_NAME = /^[\w:@/.-]+$/;
@@ -52,13 +52,8 @@ function locate({ userHome, home = join(userHome, ".codex"), project }: Location
   if (project) {
     // Only a project's instructions are cut.
     const limit = { maxBytes: 32 * 1024, maxBytesAt: ["project_doc_max_bytes"] };
-    return {
-      servers,
-      instructionRules: [{ file: usual, maskedBy: [override], masksWhenEmpty: true, ...limit }, {
-        file: override,
-        ...limit,
-      }],
-    };
+    const masked = { file: usual, maskedBy: [override], masksWhenEmpty: true, ...limit };
+    return { servers, instructionRules: [masked, { file: override, ...limit }] };
   }
   return {
     home,
@@ -99,16 +94,21 @@ function soleVariable(value: Text, prefix?: string): string | undefined {
 
 // Codex expands nothing. It can only pass a variable on under its own name.
 function encodeStdio(server: StdioServer): { entry: Entry } | Unsupported {
-  const literals: [string, Text][] = [];
+  const env = { ...server.env };
   const forwarded: string[] = [];
-  for (const [name, value] of Object.entries(server.env)) {
+  for (const name in server.env) {
+    const value = env[name];
+    if (isLiteral(value)) continue;
     if (hasDefault(value)) return NO_DEFAULTS;
-    if (soleVariable(value) === name) forwarded.push(name);
-    else if (isLiteral(value)) literals.push([name, value]);
-    else return { unsupported: `it only forwards a variable whole and under its own name, so it cannot set ${name}` };
+    if (soleVariable(value) !== name) {
+      return { unsupported: `it only forwards a variable whole and under its own name, so it cannot set ${name}` };
+    }
+    forwarded.push(name);
+    delete env[name];
   }
-  const written = writeFields({ ...server, env: Object.fromEntries(literals) }, spellLiteral);
-  return "entry" in written ? { entry: withoutEmpty({ ...written.entry, env_vars: forwarded }) } : written;
+  const written = writeFields(forwarded.length > 0 ? { ...server, env } : server, spellLiteral);
+  if ("entry" in written && forwarded.length > 0) written.entry.env_vars = forwarded;
+  return written;
 }
 
 function encodeHttp(server: RemoteServer): { entry: Entry } | Unsupported {

@@ -1,6 +1,5 @@
 // Pi. The quirks were observed in 1.11.0.
 
-import { join } from "@std/path";
 import {
   type Adapter,
   type Layout,
@@ -21,6 +20,7 @@ import {
   withSwitch,
   writeFields,
 } from "../core/model/fields.ts";
+import { join } from "../core/model/paths.ts";
 import { type Field, formatText, type Text, text, type Variable } from "../core/model/server.ts";
 import { decodeForPackage, encodeForPackage, PACKAGE_KEYS, usesPackage } from "./pi_mcp_adapter.ts";
 
@@ -34,9 +34,10 @@ function locate({ userHome, home = join(userHome, ".pi", "agent"), project }: Lo
   // It loads the first of these that exists.
   const [override, usual, claude] = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"]
     .map((name) => join(project ?? home, name));
-  const instructionRules = [{ file: usual, maskedBy: [override] }, { file: claude, maskedBy: [override, usual] }].map((
-    rule,
-  ) => ({ ...rule, masksWhenEmpty: true }));
+  const instructionRules = [
+    { file: usual, maskedBy: [override], masksWhenEmpty: true },
+    { file: claude, maskedBy: [override, usual], masksWhenEmpty: true },
+  ];
   if (project) return { instructionRules };
   return {
     home,

@@ -1,11 +1,12 @@
 // Everything that happens before an agent starts.
 
-import { dirname, join, resolve } from "@std/path";
+import { resolve } from "@std/path";
 import { type Environment, withoutVariable } from "../host/environment.ts";
 import { isInside, lstatOf, readText, realPath } from "../host/files.ts";
 import { findCommand } from "../host/processes.ts";
 import { createFolder } from "../host/write.ts";
 import { usesCredentials } from "../model/bridge.ts";
+import { dirname, join } from "../model/paths.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import { formatText } from "../model/server.ts";
 import type { Target } from "../model/target.ts";
@@ -81,6 +82,10 @@ export async function prepareLaunch(session: Session, options: RunOptions): Prom
   else if (project) await syncFirst({ project });
 
   const env = accountVariables(environment, target);
+  const kitEnv = target.adapter.launch?.kitEnv;
+  if (kitEnv && workspace.kit && target.home && isInside(workspace.kit, target.home)) {
+    Object.assign(env, (await import("./kit_variables.ts")).kitVariables(environment, target.home, kitEnv));
+  }
   const needed = RUNTIME_COMMANDS.filter((command) =>
     needs.commands.has(command) && !findCommand(environment, command)
   );

@@ -1,5 +1,5 @@
-import { statOf } from "../host/files.ts";
-import { type Change, isPending, type Status } from "../model/plan.ts";
+import { atOneMoment, statOf } from "../host/files.ts";
+import { type Change, isPending, type Kind, type Status } from "../model/plan.ts";
 import { describeProblem } from "../model/problem.ts";
 import { type Board, type Context, isSelected, warn } from "./board.ts";
 import { INSTRUCTIONS, instructionsBoard, type Prose } from "./instructions.ts";
@@ -16,15 +16,19 @@ export function openBoards(context: Context, looksEverywhere = !!context.profile
 }
 
 /** Plans a sync of the whole profile into `context.plan`, and returns its servers. */
-export async function planSync(context: Context, boards: Boards = openBoards(context)): Promise<ServerLibrary> {
+export async function planSync(context: Context, opened?: Boards): Promise<ServerLibrary> {
   const { profile, plan } = context;
   if (profile.shared && !statOf(profile.shared)) {
     warn(context, `The shared folder ${profile.shared} does not exist, so nothing is shared. To make it: agb init`);
   }
+  const boards = atOneMoment(() => {
+    const boards = opened ?? openBoards(context);
+    reconcile(boards[0], context);
+    reconcile(boards[1], context);
+    reconcile(boards[2], context);
+    return boards;
+  });
   const [servers, skills, instructions] = boards;
-  reconcile(servers, context);
-  reconcile(skills, context);
-  reconcile(instructions, context);
   if (hasSwitches(context)) (await import("./skills/hidden.ts")).planHidden(context, skills.library);
   const isMoving = context.workspace.kit && !profile.project &&
     (await import("./memory/moved_kit.ts")).followMovedKit(context);
@@ -85,14 +89,17 @@ const BY_WEIGHT: Status[] = ["conflict", "pull", "update", "add", "remove", "hel
 export function oneRowEach(changes: Change[]): Change[] {
   const weight = ({ status }: Change): number =>
     BY_WEIGHT.includes(status) ? BY_WEIGHT.indexOf(status) : BY_WEIGHT.length + Number(status === "orphaned");
-  return [...Map.groupBy(changes, ({ target }) => target).values()].flatMap((ofTarget) =>
-    [...Map.groupBy(ofTarget, ({ kind }) => kind).values()].flatMap((ofKind) => {
-      const rows = new Map<string, Change>();
-      for (const change of ofKind) {
-        const other = rows.get(change.name);
-        if (!other || weight(change) < weight(other)) rows.set(change.name, change);
-      }
-      return [...rows.values()];
-    })
-  );
+  const byTarget = new Map<string, Map<Kind, Map<string, Change>>>();
+  changes.forEach((change) => {
+    const { target, kind, name } = change;
+    if (!byTarget.has(target)) byTarget.set(target, new Map());
+    const byKind = byTarget.get(target)!;
+    if (!byKind.has(kind)) byKind.set(kind, new Map());
+    const rows = byKind.get(kind)!;
+    const other = rows.get(name);
+    if (!other || weight(change) < weight(other)) rows.set(name, change);
+  });
+  const kept: Change[] = [];
+  byTarget.forEach((byKind) => byKind.forEach((rows) => rows.forEach((row) => kept.push(row))));
+  return kept;
 }

@@ -1,8 +1,8 @@
 // Things that agb keeps for good: set-aside items, the losers of instruction contests, and merged memory.
 
-import { join } from "@std/path";
 import { hash } from "../formats/hash.ts";
 import { listFolder } from "../host/files.ts";
+import { join } from "../model/paths.ts";
 import { ABSENT, type Content, type Kind, KINDS, type Print, type PutStep } from "../model/plan.ts";
 import { compactTime } from "./journal.ts";
 import { toPortable, type Workspace } from "./workspace.ts";
@@ -32,6 +32,7 @@ export function stamp(): string {
   return compactTime(new Date(lastStamp).toISOString());
 }
 
+/** The step that puts a private copy at a new path. */
 export function archiveStep(path: string, content: Content, after: Print): PutStep {
   return { op: "put", path, before: ABSENT, after, content, role: "archive" };
 }
@@ -59,6 +60,7 @@ function unescapeName(name: string): string {
   return name === "%" ? "" : name.replace(/%([\da-f]{2})/g, (_, code) => String.fromCharCode(parseInt(code, 16)));
 }
 
+/** `STAMP-FROM`, as `setAsidePath` spells it. */
 const VERSION_NAME = /^(\d{4})(\d\d)(\d\dT\d\d)(\d\d)(\d\d)(\d{3}Z)-(.+?)(\.md)?$/;
 
 /** Everything that has been set aside, newest first. */

@@ -1,15 +1,15 @@
 // Builds the client from its sources. In the bundle, this module is replaced by its result.
 
-import { fromFileUrl } from "@std/path";
+import { basename, fromFileUrl } from "@std/path";
 import * as esbuild from "esbuild";
 
 /** The text of each file of the page, by name. */
 export async function pageFiles(): Promise<Record<string, string>> {
-  // Preact is in Deno's cache, where esbuild would not look.
+  // The libraries are in Deno's cache, where esbuild would not look.
   const fromDeno: esbuild.Plugin = {
     name: "deno",
     setup(build: esbuild.PluginBuild): void {
-      build.onResolve({ filter: /^preact\b/ }, ({ path }) => ({ path: fromFileUrl(import.meta.resolve(path)) }));
+      build.onResolve({ filter: /^(preact|diff)\b/ }, ({ path }) => ({ path: fromFileUrl(import.meta.resolve(path)) }));
     },
   };
   try {
@@ -29,7 +29,7 @@ export async function pageFiles(): Promise<Record<string, string>> {
       plugins: [fromDeno],
       write: false,
     });
-    return Object.fromEntries(outputFiles.map(({ path, text }) => [path.split(/[\\/]/).at(-1)!, text]));
+    return Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]));
   } finally {
     await esbuild.stop();
   }

@@ -36,10 +36,13 @@ Deno.test("the package has agb's version, and the Deno that the tests run on", (
   assertEquals(new Set(Object.values(manifest.optionalDependencies)), new Set([Deno.version.deno]));
 });
 
-Deno.test("installed from git, agb syncs", async () => {
+Deno.test("installed from git, agb syncs and makes a kit", async () => {
   using home = new Home();
   const { agb, env } = await install(home, await repositoryIn(home));
-  await smokeTest(home, [agb], { ...home.childEnv(), ...env });
+  const options = { cwd: home.dir, clearEnv: true, env: { ...home.childEnv(), ...env } };
+  await smokeTest(home, [agb], options.env);
+  await mustRun([agb, "kit", "init", "kit"], options);
+  await mustRun([home.path("kit/agb"), "mcp", "add", "context7"], options);
 });
 
 Deno.test("installed from a plain npm pack of the checkout, agb syncs", async () => {
@@ -55,6 +58,24 @@ Deno.test("installed from the release's tarball", async (t) => {
   const installed = dirname(dirname(dirname(Deno.realPathSync(agb))));
 
   await t.step("agb syncs with no network and an empty cache", () => smokeTest(home, offline([agb]), env));
+
+  await t.step("it has the licences of what is bundled, and of nothing else", () => {
+    const [, ...sections] = Deno.readTextFileSync(join(installed, "dist", "THIRD_PARTY_NOTICES.txt")).split(
+      /^={80}\n\n/m,
+    );
+    const notices = Object.fromEntries(sections.map((text) => [/^(\S+) \d+\.\d+\.\d+ \(/.exec(text)[1], text]));
+    assertStringIncludes(notices["smol-toml"], "Redistribution and use");
+    // One of the page's, one that only another package needs, and one that has no licence file.
+    for (const name of ["preact", "zod", "deno-std"]) {
+      assertStringIncludes(notices[name], "Permission is hereby granted");
+    }
+    assertStringIncludes(notices["deno-std"], "the Deno authors");
+    assertEquals(
+      ["agentbridge", "esbuild", "acorn", "@modelcontextprotocol/server"].filter((name) => name in notices),
+      [],
+    );
+    assert(!sections.join().includes(home.childEnv().DENO_DIR));
+  });
 
   // Reports what reaches it. It ends with 7 on SIGTERM, and leaves SIGHUP to kill it.
   const probe = `Deno.addSignalListener("SIGTERM", () => Deno.exit(7));

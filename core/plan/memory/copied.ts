@@ -11,6 +11,7 @@ import { looksLikeReset } from "../gather.ts";
 import { reconcile } from "../reconcile.ts";
 import {
   layoutOf,
+  type MemoryChoice,
   type MemoryFile,
   type MemoryFolder,
   putFile,
@@ -19,7 +20,6 @@ import {
   textOf,
   warnOfLongIndex,
 } from "./folders.ts";
-import type { MemoryChoice } from "./linked.ts";
 
 export function planCopiedProject(context: Context, project: string, all: MemoryFolder[], choice?: MemoryChoice): void {
   const [first] = all;
@@ -46,7 +46,7 @@ function makeReal(context: Context, project: string, folder: MemoryFolder, first
   const { plan, ledger, workspace, profile } = context;
   const { path, account: { name: target, adapter } } = folder;
   if (!isSelected(context, target)) return;
-  const content = { copyOf: folder.real!, links: "follow" } as const;
+  const content = { copyOf: folder.real!, links: "follow", keepsTimes: true } as const;
   plan.steps.push({ op: "put", path, before: printAt(path), after: folder.tree().print, content });
   plan.changes.push({
     target,

@@ -3,12 +3,12 @@ import { linesOf } from "../../formats/prose.ts";
 import { child, listFolder, lstatOf, readText, realPath, refuseReadOnly, statOf } from "../../host/files.ts";
 import { filePrint, filesOf, readFolder, type Tree } from "../../host/tree.ts";
 import type { MemoryLayout } from "../../model/adapter.ts";
+import { once } from "../../model/memo.ts";
 import { ABSENT, type Content, type Print, type Step } from "../../model/plan.ts";
 import { Failure } from "../../model/problem.ts";
 import type { Target } from "../../model/target.ts";
 import { archiveStep, setAsidePath } from "../../store/archive.ts";
 import { type Context, warn } from "../board.ts";
-import { once } from "../places.ts";
 
 /** One account's memory for one project. */
 export interface MemoryFolder {
@@ -24,6 +24,13 @@ export interface MemoryFolder {
 
 /** A file on disk, or a joined index that is not written yet. */
 export type MemoryFile = { print: Print } & ({ path: string } | { text: string });
+
+/** Settles a file that differs between accounts: by the version of one account, or by a given one. */
+export interface MemoryChoice {
+  /** `PROJECT/FILE`. */
+  name: string;
+  keep: string | MemoryFile;
+}
 
 export function layoutOf(account: Target): MemoryLayout {
   return account.layout.memory!;
@@ -65,8 +72,9 @@ export function textFile(text: string): MemoryFile {
   return { print: filePrint(text), text };
 }
 
+/** Claude tells the model how old a memory is, so a copy must not look new. */
 function contentOf(file: MemoryFile): Content {
-  return "text" in file ? { text: file.text } : { copyOf: file.path, links: "follow" };
+  return "text" in file ? { text: file.text } : { copyOf: file.path, links: "follow", keepsTimes: true };
 }
 
 /** The step that gives a folder this version of a file, or takes the file away. */

@@ -1,15 +1,8 @@
-import { dirname, relative } from "@std/path";
-import {
-  child,
-  isInside,
-  listFolder,
-  lstatOf,
-  realPath,
-  refuseDangling,
-  refuseReadOnly,
-  statOf,
-} from "../../host/files.ts";
-import { linkPrint, printAt, type Tree } from "../../host/tree.ts";
+import { relative } from "@std/path";
+import { child, isInside, listFolder, realPath, refuseDangling, refuseReadOnly, statOf } from "../../host/files.ts";
+import { linkPrint, printAt } from "../../host/tree.ts";
+import { once } from "../../model/memo.ts";
+import { dirname } from "../../model/paths.ts";
 import { ABSENT, type Step } from "../../model/plan.ts";
 import { attempt, Failure, type Problem } from "../../model/problem.ts";
 import { problemAt, refuseTooMany } from "../../sources/manifest.ts";
@@ -22,6 +15,7 @@ import { OFF } from "../decide.ts";
 import { sharedSource } from "../places.ts";
 import { noSharedFolder } from "../servers/library.ts";
 import { foldName, isEmpty, isSkill, type Skill, skillAt } from "./skill.ts";
+import { updateSteps } from "./update.ts";
 
 export interface SkillLibrary extends Library<Skill> {
   /** The shared skills folder. */
@@ -59,16 +53,16 @@ export function skillLibrary(
     });
     if (failure) invalid.set(name, failure.problems[0]);
   }
-  for (const [name, { path }] of profile.skills) items.set(name, { value: skillAt(path), shared: false });
+  profile.skills.forEach(({ path }, name) => items.set(name, { value: skillAt(path), shared: false }));
   const byPath = new Map<string, Skill>();
-  const spellings = Map.groupBy([...items.keys(), ...strays.keys()], foldName);
+  const spellings = once(() => Map.groupBy([...items.keys(), ...strays.keys()], foldName));
 
   function addToShared(path: string, skill: Skill): Step {
     refuseReadOnly(path);
     const real = realPath(skill.from);
     // A link to a folder of the user's stays a link to it, so that it keeps following that folder.
     if (real !== skill.from && mayLinkTo(real)) {
-      const link = linkTextFor(workspace, profile, path, real);
+      const link = linkTextFor(workspace, profile, dirname(path), real);
       return { op: "put", path, before: ABSENT, after: linkPrint(link), content: { link } };
     }
     return { op: "put", path, before: ABSENT, after: skill.tree().print, content: { copyOf: real, links: "reaim" } };
@@ -88,14 +82,15 @@ export function skillLibrary(
     credentialIn: credentialInSkill,
 
     forTarget(name, target, value) {
-      const { path, enabled = profile.skills.get(name)?.enabled } = profile.skillOverrides.get(target)?.get(name) ?? {};
+      const override = profile.skillOverrides.get(target)?.get(name);
+      const path = override?.path;
       if (!value && !path) return undefined;
-      if (enabled === false) return OFF;
+      if ((override?.enabled ?? profile.skills.get(name)?.enabled) === false) return OFF;
       if (path && !byPath.has(path)) byPath.set(path, skillAt(path));
       return path ? byPath.get(path) : value;
     },
 
-    twinOf: (name) => spellings.get(foldName(name))?.find((other) => other !== name && items.has(other)),
+    twinOf: (name) => spellings().get(foldName(name))?.find((other) => other !== name && items.has(other)),
 
     revive(name, { from, tree }) {
       const { path, locations, tree: emptied } = strays.get(name)!;
@@ -119,13 +114,11 @@ export function skillLibrary(
         refuseReadOnly(dirname(path));
         return { steps: [{ op: "put", path, before: printAt(path), after: ABSENT }] };
       }
-      spellings.set(foldName(name), [...spellings.get(foldName(name)) ?? [], name]);
+      spellings().set(foldName(name), [...spellings().get(foldName(name)) ?? [], name]);
       const stray = strays.get(name);
       const steps = stray && !isEmpty(stray.tree()) ? library.setAside(name, stray, "library") : [];
       strays.delete(name);
-      steps.push(
-        ...old ? updateSteps(realPath(path), old.tree(), skill.from, skill.tree()) : [addToShared(path, skill)],
-      );
+      steps.push(...old ? updateSteps(old, skill) : [addToShared(path, skill)]);
       const value = skillAt(path, skill.from, skill.tree);
       if (!byPath.has(path)) return { steps, item: { value, shared } };
       byPath.set(path, value);
@@ -147,25 +140,8 @@ function listShared(dir: string): Deno.DirEntry[] | undefined {
   return entries;
 }
 
-/** Inside a kit or a project links are relative, since the whole may be moved. */
-export function linkTextFor(workspace: Workspace, { project }: Profile, link: string, target: string): string {
+/** What a link in `folder` says. Inside a kit or a project links are relative, since the whole may be moved. */
+export function linkTextFor(workspace: Workspace, { project }: Profile, folder: string, target: string): string {
   const root = project ?? workspace.kit;
-  return root && isInside(root, link) && isInside(root, target) ? relative(dirname(link), target) : target;
-}
-
-/** Changes a source file by file, so that its links, modes and `.git` stay as they are. */
-function updateSteps(path: string, old: Tree | undefined, from: string, next: Tree | undefined): Step[] {
-  if (old?.print === next?.print) return [];
-  const names = new Set([...old?.children?.keys() ?? [], ...next?.children?.keys() ?? []]);
-  const changesCase = new Set([...names].map(foldName)).size < names.size;
-  if (old?.children && next?.children && !changesCase) {
-    const real = realPath(path);
-    return [...names].flatMap((name) =>
-      updateSteps(child(real, name), old.children!.get(name), child(from, name), next.children!.get(name))
-    );
-  }
-  const target = old && next && lstatOf(path)?.isSymlink ? realPath(path) : path;
-  refuseReadOnly(target);
-  const content = next && { copyOf: from, links: "follow" } as const;
-  return [{ op: "put", path: target, before: printAt(target), after: next?.print ?? ABSENT, content }];
+  return root && isInside(root, folder) && isInside(root, target) ? relative(folder, target) : target;
 }

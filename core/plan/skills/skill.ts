@@ -1,8 +1,8 @@
-import { basename, dirname, join } from "@std/path";
 import { foldsCase, lstatOf, realPath, statOf } from "../../host/files.ts";
 import { filesOf, readFolder, type Tree } from "../../host/tree.ts";
 import type { Os } from "../../model/adapter.ts";
-import { once } from "../places.ts";
+import { once } from "../../model/memo.ts";
+import { basename, dirname, join } from "../../model/paths.ts";
 
 /** A skill's folder. Nothing is read until it is needed, so a linked skill costs no reads. */
 export interface Skill {
@@ -17,12 +17,14 @@ export interface Skill {
 }
 
 export function skillAt(path: string, from = path, tree = once(() => readFolder(from))): Skill {
+  let locations: string[] | undefined;
+  let executables: string[] | undefined;
   return {
     path,
     from,
     tree,
-    locations: once(() => [realPath(path), join(realPath(dirname(path)), basename(path))]),
-    executables: once(() => [...filesOf(tree()).keys()].filter((file) => isExecutable(join(from, file)))),
+    locations: () => locations ??= [realPath(path), join(realPath(dirname(path)), basename(path))],
+    executables: () => executables ??= [...filesOf(tree()).keys()].filter((file) => isExecutable(join(from, file))),
   };
 }
 

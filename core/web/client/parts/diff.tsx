@@ -1,16 +1,12 @@
 import type { VNode } from "preact";
+import { type DiffLine, diffLines } from "../../../formats/line_diff.ts";
 
 /** Lines that are the same on both sides and further than this from a change are left out. */
 const CONTEXT = 2;
 
-type Line = [sign: "+" | "−" | " " | "⋯", text: string];
+type Line = DiffLine | [gap: "⋯", text: ""];
 
-const LOOKS = { "+": "good", "−": "bad", " ": "", "⋯": "quiet" };
-
-function marked(lines: string[], other: string[], sign: Line[0]): Line[] {
-  const there = new Set(other);
-  return lines.map((text) => [there.has(text) ? " " : sign, text]);
-}
+const LOOKS = { "+": "good", "-": "bad", " ": "", "⋯": "quiet" };
 
 function shortened(lines: Line[]): Line[] {
   const isNear = (index: number): boolean =>
@@ -23,7 +19,7 @@ function shortened(lines: Line[]): Line[] {
 function Lines({ label, lines }: { label: string; lines: Line[] }): VNode {
   return (
     <pre class="code" tabIndex={0} role="group" aria-label={label}>
-      {lines.map(([sign, text], index) => <span key={index} class={LOOKS[sign]}>{sign} {text}</span>)}
+      {lines.map(([sign, text], index) => <span key={index} class={LOOKS[sign]}>{sign === "-" ? "−" : sign} {text}</span>)}
       {lines.length === 0 && <span class="quiet">Nothing</span>}
     </pre>
   );
@@ -38,22 +34,14 @@ export function Listing({ label, lines }: { label: string; lines: string[] }): V
 }
 
 export function Diff({ before, after }: { before: string[]; after: string[] }): VNode {
-  const [old, next] = [marked(before, after, "−"), marked(after, before, "+")];
-  const lines: Line[] = [];
-  let at = 0;
-  for (const line of next) {
-    while (old[at]?.[0] === "−") lines.push(old[at++]);
-    if (line[0] === " ") at++;
-    lines.push(line);
-  }
-  lines.push(...old.slice(at).filter(([sign]) => sign === "−"));
+  const lines = diffLines(before, after);
   if (lines.every(([sign]) => sign === " ")) {
-    return <p class="hint">The difference is in masked values, order or form.</p>;
+    return <p class="hint">The difference is in masked values or in form.</p>;
   }
   return <Lines label="Changes" lines={shortened(lines)} />;
 }
 
 /** One side of a comparison, with the lines marked that the other side lacks. */
 export function Side({ label, lines, other }: { label: string; lines: string[]; other: string[] }): VNode {
-  return <Lines label={label} lines={shortened(marked(lines, other, "+"))} />;
+  return <Lines label={label} lines={shortened(diffLines(other, lines).filter(([sign]) => sign !== "-"))} />;
 }
