@@ -14,6 +14,10 @@ declare module "@std/path" {
   export function toFileUrl(path: string): URL;
 }
 
+declare module "@std/bytes" {
+  export function concat(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer>;
+}
+
 declare module "@std/cli" {
   export function parseArgs(
     args: readonly string[],

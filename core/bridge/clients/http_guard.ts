@@ -1,8 +1,8 @@
 // What an HTTP request has to pass before it is served.
 
 import { bearsToken, LOCAL_HOST, LOCAL_ORIGIN } from "../../host/loopback.ts";
+import { readAtMost } from "../../host/streams.ts";
 import { decodeHeader } from "../protocol/headers.ts";
-import { joined } from "../protocol/lines.ts";
 import { CODE, type Failed, failed, type Id, type Message, replyTo } from "../protocol/messages.ts";
 import { claimedVersion } from "./modern.ts";
 
@@ -46,13 +46,8 @@ export function readBody(request: Request): Promise<string | Response> | Respons
 }
 
 async function readUnmeasured({ body }: Request): Promise<string | Response> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    if ((size += chunk.length) > MOST_BODY_BYTES) return tooLarge();
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(joined(chunks));
+  const bytes = body ? await readAtMost(body, MOST_BODY_BYTES) : new Uint8Array();
+  return bytes ? new TextDecoder().decode(bytes) : tooLarge();
 }
 
 function tooLarge(): Response {

@@ -1,8 +1,9 @@
 import { pause } from "../../host/files.ts";
-import { messageOf } from "../../model/problem.ts";
-import { lineReader, lineWriter } from "../protocol/lines.ts";
-import { CODE, failed, parseMessage, replyTo } from "../protocol/messages.ts";
+import { lineReader } from "../../host/streams.ts";
 import { delay } from "../../host/timing.ts";
+import { messageOf } from "../../model/problem.ts";
+import { lineWriter } from "../protocol/lines.ts";
+import { CODE, failed, parseMessage, replyTo } from "../protocol/messages.ts";
 import type { Front } from "./front.ts";
 import { ClientSession } from "./session.ts";
 

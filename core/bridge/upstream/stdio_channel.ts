@@ -1,8 +1,9 @@
 import { type Launch, startChild } from "../../host/children.ts";
+import { lineReader } from "../../host/streams.ts";
 import { within } from "../../host/timing.ts";
 import type { Os } from "../../model/adapter.ts";
 import { messageOf } from "../../model/problem.ts";
-import { lineReader, lineWriter } from "../protocol/lines.ts";
+import { lineWriter } from "../protocol/lines.ts";
 import { parseMessage } from "../protocol/messages.ts";
 import type { Channel, ChannelEvents } from "./channel.ts";
 

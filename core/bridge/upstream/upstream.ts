@@ -3,17 +3,8 @@ import type { UpstreamConfig } from "../../model/bridge.ts";
 import { type JsonObject, sameValue } from "../../model/json.ts";
 import { Failure, messageOf } from "../../model/problem.ts";
 import { credentialsFor, type UpstreamCredentials } from "../auth/mod.ts";
-import { CODE, DONE, failed, type Id, objectOf, type Outcome } from "../protocol/messages.ts";
-import {
-  ACKNOWLEDGED,
-  CANCELLED,
-  LEGACY_VERSIONS,
-  listChanged,
-  LISTS,
-  LOG,
-  META,
-  RESOURCE_UPDATED,
-} from "../protocol/revisions.ts";
+import { CODE, DONE, failed, objectOf, type Outcome } from "../protocol/messages.ts";
+import { LEGACY_VERSIONS } from "../protocol/revisions.ts";
 import type { Call, Client } from "../protocol/service.ts";
 import type { Redactor } from "../redact.ts";
 import { Connection, type ConnectionEvents } from "./connection.ts";
@@ -21,10 +12,11 @@ import { define, secretsIn, toolFilter } from "./definition.ts";
 import { dial, openerFor, switchedOff, type UpstreamContext } from "./dial.ts";
 import type { Link } from "./link.ts";
 import { Memory } from "./memory.ts";
-import { answerServer, passOn } from "./questions.ts";
+import { hearServer } from "./notifications.ts";
+import { answerServer } from "./questions.ts";
 import { Relay, type Route } from "./relay.ts";
+import { Watches } from "./watches.ts";
 
-const CHANGES = new Set([...LISTS.map(listChanged), RESOURCE_UPDATED]);
 const LONGEST_RETRY_SECONDS = 300;
 /** A server that ran for this long is not one that keeps crashing. */
 const STEADY_MS = 60_000;
@@ -62,7 +54,7 @@ export class Upstream implements Route {
   #connectedAt = 0;
   #callsUnderWay = 0;
   #onIdle?: () => void;
-  #watchers = new Map<string, number>();
+  readonly #watches = new Watches();
   #retry?: Timer;
   #retrySeconds = 1;
   #isClosed = false;
@@ -140,18 +132,11 @@ export class Upstream implements Route {
   async watch(uri: string, client: Client): Promise<Outcome> {
     const link = await this.connect(client).catch(messageOf);
     if (typeof link === "string") return failed(CODE.internal, link);
-    const watchers = this.#watchers.get(uri) ?? 0;
-    this.#watchers.set(uri, watchers + 1);
-    const outcome = watchers > 0 ? DONE : await link.subscribe(uri);
-    if (outcome.result) return DONE;
-    this.#watchers.delete(uri);
-    return this.redactor.json({ error: outcome.error });
+    return this.redactor.json(await this.#watches.add(uri, link));
   }
 
   unwatch(uri: string): void {
-    const watchers = this.#watchers.get(uri) ?? 0;
-    if (watchers > 1) this.#watchers.set(uri, watchers - 1);
-    else if (this.#watchers.delete(uri)) this.link?.unsubscribe(uri);
+    this.#watches.remove(uri, this.link);
   }
 
   /** Notes a failure, and tries again later if anybody is waiting for this server. */
@@ -162,7 +147,7 @@ export class Upstream implements Route {
     this.error = error;
     clearTimeout(this.#retry);
     this.#retry = afterSeconds(this.#retrySeconds, () => {
-      if (this.#watchers.size === 0 && !this.events.isAwaited?.()) return;
+      if (this.#watches.isEmpty && !this.events.isAwaited?.()) return;
       this.#retrySeconds = Math.min(this.#retrySeconds * 2, LONGEST_RETRY_SECONDS);
       if (this.link) this.events.onConnected?.(this.link, true);
       else this.connect(this.#client!).catch(() => {});
@@ -235,7 +220,7 @@ export class Upstream implements Route {
       };
       const link = await dial(config, connect, first, (greeted) => {
         [this.link, this.#connectedAt] = [greeted, Date.now()];
-        for (const uri of this.#watchers.keys()) greeted.subscribe(uri);
+        this.#watches.renew(greeted);
       });
       if (link.connection.era !== first) memory.update({ era: link.connection.era });
       if (link.connection.retired === undefined) this.error = undefined;
@@ -270,19 +255,13 @@ export class Upstream implements Route {
   #connectionEvents: ConnectionEvents = {
     onRequest: (connection, id, method, params) =>
       answerServer(connection, this.context.audience, { id, method, params }),
-    onNotification: (connection, method, params) => {
-      if (method === ACKNOWLEDGED) return this.link?.onAcknowledged(params);
-      if (method === CANCELLED) {
-        connection.questions.get(params?.requestId as Id)?.();
-        return void connection.questions.delete(params?.requestId as Id);
-      }
-      if (!CHANGES.has(method)) {
-        return passOn(connection, this.context.audience, method, method === LOG ? this.redactor.json(params) : params);
-      }
-      if (method === listChanged("tools")) this.link?.forgetTools();
-      const { [META.subscription]: subscription, ..._meta } = objectOf(params?._meta);
-      this.events.onChange?.(method, subscription === undefined ? params : { ...params, _meta });
-    },
+    onNotification: (connection, method, params) =>
+      hearServer(
+        { context: this.context, link: this.link, onChange: this.events.onChange },
+        connection,
+        method,
+        params,
+      ),
     onRetired: (connection, reason) => {
       if (this.link?.connection !== connection) return;
       this.link = undefined;

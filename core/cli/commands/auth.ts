@@ -1,7 +1,8 @@
-import { authStatus, logIn, logOut } from "../../app/credentials.ts";
+import { authStatus, logIn, logOut } from "../../app/logins.ts";
 import type { Invite } from "../../bridge/auth/login.ts";
 import type { AuthStatus } from "../../bridge/auth/status.ts";
 import { openInBrowser } from "../../host/browser.ts";
+import { lineReader } from "../../host/streams.ts";
 import { EXIT, type Invocation, usageError } from "../command.ts";
 import { optionsOf, reportDone } from "../credentials.ts";
 import { printJson } from "../report.ts";
@@ -44,16 +45,9 @@ function readLines(
   signal: AbortSignal,
   onLine: (line: string) => void,
 ): void {
-  let rest = "";
-  const lines = new WritableStream<string>({
-    write(text) {
-      const complete = (rest + text).split("\n");
-      rest = complete.pop()!;
-      complete.forEach(onLine);
-    },
-    close: () => onLine(rest),
-  });
-  input.pipeThrough(new TextDecoderStream()).pipeTo(lines, { signal }).catch(() => {});
+  const write = lineReader(onLine);
+  input.pipeTo(new WritableStream({ write, close: () => write(Uint8Array.of(10)) }), { signal })
+    .catch(() => {});
 }
 
 const NEXT_STEPS: Partial<Record<AuthStatus["status"], string>> = {

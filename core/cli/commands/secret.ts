@@ -1,5 +1,5 @@
-import { deleteSecret, listSecrets, setSecret } from "../../app/credentials.ts";
-import { Failure } from "../../model/problem.ts";
+import { badSecret, deleteSecret, listSecrets, setSecret } from "../../app/secrets.ts";
+import { readAtMost } from "../../host/streams.ts";
 import { EXIT, type Invocation, usageError } from "../command.ts";
 import { optionsOf, reportDone } from "../credentials.ts";
 import { printJson } from "../report.ts";
@@ -27,18 +27,12 @@ async function readValue(invocation: Invocation): Promise<string> {
 }
 
 async function readPiped(stream: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<string> {
-  const refusal = (flaw: string): Failure =>
-    new Failure({ code: "bad-secret", message: `the value ${flaw}, so nothing was stored` });
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    if ((size += chunk.length) > LONGEST_VALUE) throw refusal(`is over the limit of ${LONGEST_VALUE / 1024} kB`);
-    chunks.push(chunk);
-  }
+  const bytes = await readAtMost(stream, LONGEST_VALUE);
+  if (!bytes) throw badSecret(`is over the limit of ${LONGEST_VALUE / 1024} kB`);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes());
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw refusal("is not UTF-8");
+    throw badSecret("is not UTF-8");
   }
 }
 
