@@ -1,15 +1,21 @@
 // What an HTTP request has to pass before it is served.
 
 import { bearsToken, LOCAL_HOST, LOCAL_ORIGIN } from "../../host/loopback.ts";
+import { readAtMost } from "../../host/streams.ts";
 import { decodeHeader } from "../protocol/headers.ts";
-import { joined } from "../protocol/lines.ts";
 import { CODE, type Failed, failed, type Id, type Message, replyTo } from "../protocol/messages.ts";
 import { claimedVersion } from "./modern.ts";
 
 const MOST_BODY_BYTES = 16 * 2 ** 20;
 
 /** The parameter that the `Mcp-Name` header repeats. */
-const NAMED_BY = new Map([["tools/call", "name"], ["prompts/get", "name"], ["resources/read", "uri"]]);
+const NAMED_BY = new Map([
+  ["tools/call", "name"],
+  ["prompts/get", "name"],
+  ["resources/read", "uri"],
+  ...["get", "update", "cancel"].map((verb) => [`tasks/${verb}`, "taskId"] as const),
+  ...["poll", "stream", "subscribe", "unsubscribe"].map((verb) => [`events/${verb}`, "name"] as const),
+]);
 
 /** An HTTP error that a JSON-RPC client can read as well. */
 export function refusal(status: number, why: string | Failed, id: Id | null = null, headers?: HeadersInit): Response {
@@ -34,18 +40,14 @@ export function readBody(request: Request): Promise<string | Response> | Respons
     return refusal(415, "The Content-Type must be application/json");
   }
   const length = headers.get("content-length");
-  if (length === null || headers.has("transfer-encoding")) return readUnmeasured(request);
+  // Unlike `get`, `has` copies all of a request's headers into the heap.
+  if (length === null || headers.get("transfer-encoding") !== null) return readUnmeasured(request);
   return Number(length) > MOST_BODY_BYTES ? tooLarge() : request.text();
 }
 
 async function readUnmeasured({ body }: Request): Promise<string | Response> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    if ((size += chunk.length) > MOST_BODY_BYTES) return tooLarge();
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(joined(chunks));
+  const bytes = body ? await readAtMost(body, MOST_BODY_BYTES) : new Uint8Array();
+  return bytes ? new TextDecoder().decode(bytes) : tooLarge();
 }
 
 function tooLarge(): Response {

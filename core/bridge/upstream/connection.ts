@@ -61,6 +61,11 @@ export class Connection {
     });
   }
 
+  /** Whether a client's call is under way. */
+  get isBusy(): boolean {
+    return this.waiters.values().some(({ call }) => call);
+  }
+
   /** Sends a request in the form of this connection's era, and gives its id. */
   send(method: string, params: JsonObject, waiter: Waiter, headers?: Record<string, string>): Id {
     const id = ++this.#sent;
@@ -105,13 +110,13 @@ export class Connection {
     this.retire(reason);
     this.#onClosed(this.channel.close().catch(() => {}));
     for (const withdraw of this.questions.values()) withdraw();
-    for (const id of this.waiters.numberedIds()) this.#settle(id, { ...failed(CODE.internal, reason), fault: "lost" });
+    for (const id of this.waiters.ids()) this.#settle(id, { ...failed(CODE.internal, reason), fault: "lost" });
   }
 
   #closeIfIdle(): void {
     if (this.retired === undefined || this.#isClosed) return;
     // Later, since a call that has just been answered may be about to send its next round.
-    setTimeout(() => this.waiters.values().some(({ call }) => call) || this.close(this.retired!));
+    setTimeout(() => this.isBusy || this.close(this.retired!));
   }
 
   #addressed(params: JsonObject, id: Id, { call, onProgress }: Waiter): JsonObject {
