@@ -8,13 +8,14 @@ import { ABSENT, type ConfigFile, editStep, type Print, type Step } from "../../
 import { attempt, Failure } from "../../model/problem.ts";
 import { describeSuspects, suspectsOf } from "../../model/secrets.ts";
 import { launchesBridge } from "../../model/bridge.ts";
-import { type Server, type Text, variablesOf } from "../../model/server.ts";
+import type { Server } from "../../model/server.ts";
 import { refuseTooMany } from "../../sources/manifest.ts";
 import { findMistake } from "../../sources/server_fields.ts";
 import { type Context, type Place, warn } from "../board.ts";
 import { type Site } from "../places.ts";
 import { commandFor } from "../ways_out.ts";
-import { type Codec, createCodec, serverPrint } from "./codec.ts";
+import { bridgeAdvice } from "./bridge_advice.ts";
+import { createCodec, serverPrint } from "./codec.ts";
 import { describeServer } from "./describe.ts";
 
 export interface ServerSite extends Site {
@@ -143,18 +144,6 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
       return { agent: agent ?? [], library: server ? describeServer(server) : [] };
     },
   };
-}
-
-/** How the bridge would get round what an agent cannot express. It cannot change a server's name. */
-function bridgeAdvice(codec: Codec, name: string, server: Server): string {
-  const takes = (env: Record<string, Text>) =>
-    "entry" in codec.encode(name, { transport: "stdio", command: ["agb"], args: [], env });
-  if (!takes({})) return "";
-  const needsVariables = variablesOf(server).some((variable) => variable.default === undefined);
-  if (needsVariables && !takes({ NAME: [{ env: "NAME" }] })) {
-    return '. With "route": "bridge" and {"secret": NAME} in place of each variable, it would work';
-  }
-  return launchesBridge(server) ? "" : '. With "route": "bridge", it would work';
 }
 
 function entriesIn({ value }: LoadedConfig, { at, file, model }: ServerSite): JsonObject | undefined {
