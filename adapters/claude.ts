@@ -6,7 +6,7 @@ import { DIALECT_KEYS, fromDialect, toDialect } from "../core/model/claude_diale
 import { RESERVED_NAME, RUNS_COMMAND } from "../core/model/fields.ts";
 import { join } from "../core/model/paths.ts";
 import { variablesOf } from "../core/model/server.ts";
-import { isWithheld } from "./claude_withheld.ts";
+import { FROM_ALL, isWithheld } from "./claude_withheld.ts";
 
 const RESERVED_NAMES = new Set(["workspace", "computer-use", "claude-in-chrome", "Claude Preview", "Claude Browser"]);
 
@@ -51,6 +51,7 @@ function locate({ userHome, home, project }: Location): Layout {
       // 2.1.358 reads past a byte order mark, but users of other versions have reported trouble with one.
       rejectsBom: true,
       needsCmd: true,
+      withholds: FROM_ALL,
       projectsAt: ["projects"],
       ...ignoredIn(folder),
     },

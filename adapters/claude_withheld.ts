@@ -5,12 +5,21 @@
 import type { Server } from "../core/model/server.ts";
 
 /** Withheld from every server. */
-export const FROM_ALL = `
-  CLAUDE_CODE_MCP_SERVE_AUTH_TOKEN CLAUDE_CODE_MEMORY_API_TOKEN CLAUDE_CODE_MESSAGING_TOKEN
-  CLAUDE_CODE_OAUTH_REFRESH_TOKEN CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_SLACK_TAG_TOKEN CLAUDE_SESSION_INGRESS_TOKEN_FILE
-  CLAUDE_TRUSTED_DEVICE_TOKEN MCP_CLIENT_SECRET MCP_XAA_IDP_CLIENT_SECRET OTEL_* SELF_HOSTED_RUNNER_ENVIRONMENT_SECRET
-  SELF_HOSTED_RUNNER_POOL_SECRET
-`;
+export const FROM_ALL: readonly string[] = [
+  "CLAUDE_CODE_MCP_SERVE_AUTH_TOKEN",
+  "CLAUDE_CODE_MEMORY_API_TOKEN",
+  "CLAUDE_CODE_MESSAGING_TOKEN",
+  "CLAUDE_CODE_OAUTH_REFRESH_TOKEN",
+  "CLAUDE_CODE_OAUTH_TOKEN",
+  "CLAUDE_CODE_SLACK_TAG_TOKEN",
+  "CLAUDE_SESSION_INGRESS_TOKEN_FILE",
+  "CLAUDE_TRUSTED_DEVICE_TOKEN",
+  "MCP_CLIENT_SECRET",
+  "MCP_XAA_IDP_CLIENT_SECRET",
+  "OTEL_*",
+  "SELF_HOSTED_RUNNER_ENVIRONMENT_SECRET",
+  "SELF_HOSTED_RUNNER_POOL_SECRET",
+];
 
 /** Also withheld from an address or a header. */
 export const FROM_REMOTE = `
@@ -43,9 +52,9 @@ const patterns: Record<string, RegExp> = {};
 
 export function isWithheld(variable: string, transport: Server["transport"]): boolean {
   patterns[transport] ??= transport === "stdio"
-    ? new RegExp(`^${anyOf(FROM_ALL)}$`)
+    ? new RegExp(`^${anyOf(FROM_ALL.join(" "))}$`)
     // GitHub Actions hands on an input under this prefix.
-    : new RegExp(`^(INPUT_)?${anyOf(FROM_ALL + FROM_REMOTE)}$`);
+    : new RegExp(`^(INPUT_)?${anyOf(FROM_ALL.join(" ") + FROM_REMOTE)}$`);
   return patterns[transport].test(variable.toUpperCase());
 }
 

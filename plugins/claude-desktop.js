@@ -19,7 +19,7 @@ export default {
     const packaged = join(env.LOCALAPPDATA || join(userHome, "AppData", "Local"), PACKAGED);
     const folders = os === "windows" && !at.home ? [packaged, home] : [home];
     const files = folders.map((folder) => join(folder, "claude_desktop_config.json"));
-    return { home, servers: { files, format: "json", at: ["mcpServers"] } };
+    return { home, servers: { files, format: "json", at: ["mcpServers"], filtersEnv: true, startsAnywhere: true } };
   },
 
   ownedKeys: ["command", "args", "env"],

@@ -48,6 +48,7 @@ export default {
         files: [join(home, "mcp-config.json")],
         format: "jsonc",
         at: ["mcpServers"],
+        withholds: [...WITHHELD],
         ignoredKeys: ["enabled"],
       },
       skills: {

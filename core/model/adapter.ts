@@ -111,6 +111,10 @@ export interface ServersLayout {
   needsCmd?: boolean;
   /** A server gets only the variables that its entry names, not the agent's whole environment. */
   filtersEnv?: boolean;
+  /** Variables that no server inherits, in upper case. A `*` at the end stands for any text. */
+  withholds?: readonly string[];
+  /** The agent starts a server in no fixed folder, so a relative path may lead anywhere. */
+  startsAnywhere?: boolean;
   /** The agent treats names as one when this gives the same result for them. */
   nameKey?(name: string): string;
   /** A JSON file whose content decides how entries are written. */

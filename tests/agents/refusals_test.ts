@@ -12,8 +12,8 @@ import { ORIGIN } from "./support/mock_mcp.ts";
 import { createSandbox, stdioMock, writeInHome } from "./support/sandbox.ts";
 
 const examplesOf = (names) => names.replaceAll("*", "0").trim().split(/\s+/);
-const WITHHELD_FROM_ALL = examplesOf(FROM_ALL);
-const WITHHELD_FROM_REMOTE = [...examplesOf(FROM_ALL + FROM_REMOTE), "INPUT_NPM_TOKEN", "npm_token"];
+const WITHHELD_FROM_ALL = examplesOf(FROM_ALL.join(" "));
+const WITHHELD_FROM_REMOTE = [...examplesOf(FROM_ALL.join(" ") + FROM_REMOTE), "INPUT_NPM_TOKEN", "npm_token"];
 /** Claude would act on a value of one of these, so they stay unset and have a default. */
 const CLAUDES_OWN = /PROXY$|^CLAUDE_CODE_CLIENT|CUSTOM_HEADERS|IDENTITY_TOKEN/;
 

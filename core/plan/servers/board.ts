@@ -10,6 +10,7 @@ import type { Target } from "../../model/target.ts";
 import { toPortable } from "../../store/workspace.ts";
 import { type Board, type Context, type Library, type Place, warn } from "../board.ts";
 import { formerSites, KEY_SEPARATOR, sitesOf } from "../places.ts";
+import { lacksFolder, serverBehind } from "./launcher.ts";
 import { type ServerLibrary, serverLibrary } from "./library.ts";
 import { serverPlace, type ServerSite } from "./place.ts";
 
@@ -51,6 +52,7 @@ export function serverBoard(
     const place = places.get(key)!;
     const layers = layersOf.get(model)!.map((layer) => places.get(layer)!);
     refuseNameTwins(place, model, library);
+    refuseRoutedWithoutFolder(place, model.layout.servers!);
     if (layers.length === 1) continue;
     // A server is managed in the layer that defines it. A layer that cannot be read might be that one.
     place.problem ??= layers.find(({ problem }) => problem)?.problem;
@@ -91,6 +93,18 @@ function refuseNameTwins(place: Place<Server>, target: Target, library: Library<
     if (!twin || (place.names.has(name) && !place.names.has(twin))) return want(name, server, shared);
     const message = `${target.adapter.name} takes "${name}" and "${twin}" for the same name`;
     throw new Failure({ code: "name-clash", message, remedy: "Rename one, or switch it off for this target." });
+  };
+}
+
+/** The adapter sees only the launcher, which has no relative path. */
+function refuseRoutedWithoutFolder(place: Place<Server>, layout: ServersLayout): void {
+  if (!layout.startsAnywhere) return;
+  const { want } = place;
+  place.want = (name, server, shared) => {
+    const routed = serverBehind(server);
+    return routed && lacksFolder(layout, routed)
+      ? { unsupported: 'it starts a server in no fixed folder, so give each path in full, or a "cwd"' }
+      : want(name, server, shared);
   };
 }
 

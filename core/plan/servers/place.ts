@@ -74,7 +74,7 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
     want(name, server) {
       const encoded = codec.encode(name, server);
       if (!("entry" in encoded)) {
-        const advice = context.profile.project ? "" : bridgeAdvice(codec, name, server);
+        const advice = context.profile.project ? "" : bridgeAdvice(codec, layout, name, server);
         return { unsupported: encoded.unsupported + advice };
       }
       if (!sameValue(encoded.entry, entryOf(name))) return codec.print(name, encoded.entry);
