@@ -1,5 +1,5 @@
-// Credentials in instructions and skills. Prose and code are full of odd words, so unlike in a server, only what both
-// announces itself as a credential and looks random counts.
+// Credentials in instructions and skills. Prose and code are full of odd words, so unlike in a server, only what
+// announces itself as a credential counts, and unless it is a password, it must look random too.
 
 import { join } from "@std/path";
 import { readText } from "../host/files.ts";
@@ -7,6 +7,7 @@ import { filesOf } from "../host/tree.ts";
 import type { Kind } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
 import type { Context } from "./board.ts";
+import { type Password, passwordsIn } from "./passwords.ts";
 import type { Skill } from "./skills/skill.ts";
 import { commandFor } from "./ways_out.ts";
 
@@ -25,8 +26,15 @@ function looksRandom(value: string): boolean {
 
 /** The line of the first credential in `text` that `known` does not hold. */
 export function credentialInText(text: string, known = ""): string | undefined {
-  const found = text.matchAll(ANNOUNCED).find(([, value]) => looksRandom(value) && !known.includes(value));
+  const found = text.matchAll(ANNOUNCED).find(([, value]) => looksRandom(value) && !known.includes(value)) ??
+    newPassword(text, known);
   return found && `line ${text.slice(0, found.index).split("\n").length}`;
+}
+
+/** A password may be a word that `known` uses in another sense. */
+function newPassword(text: string, known: string): Password | undefined {
+  const shared = new Set(passwordsIn(known).map(({ value }) => value));
+  return passwordsIn(text).find(({ value }) => !shared.has(value));
 }
 
 /** The file and line of the first credential in `skill` that `known` does not hold. */
