@@ -105,7 +105,7 @@ function restoreSetAside(session: Session, options: RestoreOptions): Promise<Out
     }
     if (project) warn(context, `It belongs to a project. To pass it on: agb sync --project ${shellWord(project)}`);
     if (kind === "memory") planMemory(context, { name, keep: { print: printAt(path), path } });
-    else if (kind === "skill") putBack(skillBoard(context), skillAt(path));
+    else if (kind === "skill") putBack(skillBoard(context, true, true), skillAt(path));
     else if (kind === "instructions") {
       putBack(instructionsBoard(context), { text: readText(path) ?? "", time: Date.now() });
     } else {

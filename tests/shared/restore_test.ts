@@ -69,3 +69,16 @@ Deno.test("a project's item is restored without a choice among the profiles", as
   assert(home.json("app/.mcp.json").mcpServers.context7);
   assertStringIncludes((await home.agb("restore", "other")).err, "--profile");
 });
+
+Deno.test("restoring a skill into a missing shared folder leaves nothing for the next sync", async () => {
+  using home = new Home();
+  for (const name of ["x", "y"]) home.skill(`${SHARED}/skills/${name}`);
+  home.profile({ shared: "shared" });
+  await home.sync();
+  await home.ok("skill", "remove", "x");
+  home.remove(SHARED);
+  await home.ok("restore", "x");
+  assertEquals(home.read(".claude/skills/x/SKILL.md"), skillText("x"));
+  assert((await home.run("restore")).items.some(({ name }) => name === "y"), "what went with the folder is set aside");
+  await home.writesNothing(0, "sync");
+});
