@@ -45,6 +45,20 @@ function unstorable(files, named) {
 
 /** `home.sync()` also checks each time that a second sync writes nothing. */
 export const FAT_SCENARIOS = {
+  async "an edit to a copy here changes no mode of a source on another drive"(home) {
+    using elsewhere = new Home({ "skills/s/run.sh": "1", "skills/s/notes.md": "1" });
+    elsewhere.skill("skills/s");
+    Deno.chmodSync(elsewhere.path("skills/s/run.sh"), 0o755);
+    const modeOf = (file) => elsewhere.lstat(`skills/s/${file}`).mode;
+    const [plain, script] = ["notes.md", "run.sh"].map(modeOf);
+    home.profile({ targets: ["cc"], shared: elsewhere.dir });
+    await home.sync();
+    const written = ["run.sh", "notes.md", "new.md"];
+    for (const file of written) home.write(`.claude/skills/s/${file}`, "2");
+    assertEquals((await home.sync()).status["cc s"], "pull");
+    assertEquals([...written, "SKILL.md"].map(modeOf), [script, plain, plain, plain]);
+  },
+
   async "skills become copies once a link has been tried"(home) {
     await synced(home);
     for (const dir of SKILL_DIRS) assert(home.lstat(`${dir}/review`).isDirectory);
