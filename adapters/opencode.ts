@@ -35,10 +35,11 @@ function configsIn(folder: string): string[] {
 }
 
 /** OpenCode deep-merges every layer, even inside one entry. `layers` lists them strongest first. */
-function serversIn(files: string[], layers: string[]): ServersLayout {
+function serversIn(files: string[], layers: string[], beneath?: ServersLayout["beneath"]): ServersLayout {
   return {
     files,
     alsoReads: layers,
+    beneath,
     format: "jsonc-template",
     at: ["mcp"],
     alsoAt: ["mcp", "servers"],
@@ -50,10 +51,19 @@ function serversIn(files: string[], layers: string[]): ServersLayout {
 }
 
 function locate({ userHome, home, project, env }: Location): Layout {
+  const defaultFolder = join(env.XDG_CONFIG_HOME || join(userHome, ".config"), "opencode");
+  const dotFolder = join(userHome, ".opencode");
+  const defaults = configsIn(defaultFolder);
+  // OPENCODE_CONFIG and OPENCODE_CONFIG_DIR each add a layer; the usual files still load.
+  const chosen = env.OPENCODE_CONFIG ? [resolve(env.OPENCODE_CONFIG)] : [];
+  const layers = [...configsIn(dotFolder), ...chosen, ...defaults, join(defaultFolder, "config.json")];
   if (project) {
     const files = configsIn(project);
     return {
-      servers: serversIn(files, [...configsIn(join(project, ".opencode")), ...files]),
+      servers: serversIn(files, [...configsIn(join(project, ".opencode")), ...files], {
+        files: layers,
+        loginKeys: ["oauth"],
+      }),
       instructionRules: [{
         file: join(project, "CLAUDE.md"),
         maskedBy: [join(project, "AGENTS.md")],
@@ -61,15 +71,13 @@ function locate({ userHome, home, project, env }: Location): Layout {
       }],
     };
   }
-  const folder = home ?? join(env.XDG_CONFIG_HOME || join(userHome, ".config"), "opencode");
-  const dotFolder = join(userHome, ".opencode");
-  const files = configsIn(folder);
-  // OPENCODE_CONFIG adds a layer; the usual files still load.
-  const chosen = env.OPENCODE_CONFIG ? [resolve(env.OPENCODE_CONFIG)] : [];
-  const layers = [...configsIn(dotFolder), ...chosen, ...files, join(folder, "config.json")];
+  const folder = home ?? defaultFolder;
+  const files = home ? configsIn(home) : defaults;
   return {
     home: folder,
-    servers: home ? serversIn(files, files) : serversIn(chosen.length ? chosen : files, layers),
+    servers: home
+      ? serversIn(files, files, { files: layers, off: { enabled: false }, loginKeys: ["oauth"] })
+      : serversIn(chosen.length ? chosen : files, layers),
     skills: {
       dir: join(userHome, ".agents", "skills"),
       hide: {

@@ -96,6 +96,11 @@ export interface ServersLayout {
   files: string[];
   /** The agent merges these too, so a server that is already in one of them is managed there. */
   alsoReads?: string[];
+  /**
+   * The default account's files, strongest first, over which the agent merges these key by key. `off` is an entry that
+   * only switches a server off. `loginKeys` are keys that agb does not own, and that hold a remote server's login.
+   */
+  beneath?: { files: string[]; off?: Entry; loginKeys?: string[] };
   format: Format;
   /** The key path of the object that maps names to entries. */
   at: string[];

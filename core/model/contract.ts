@@ -89,6 +89,9 @@ function checkRules({ servers, skills, instructionRules }: Layout): string[] {
     "servers.projectsAt must be a list of keys": optional(servers?.projectsAt, isKeyPath),
     "servers.altersValues needs a regular expression as pattern; its fields are a list": !servers?.altersValues ||
       servers.altersValues.pattern instanceof RegExp && eachOf(servers.altersValues.fields, isFilled),
+    "servers.beneath needs the list files; its off is an entry, and its loginKeys a list": !servers?.beneath ||
+      isListOf(servers.beneath.files, isFilled) && optional(servers.beneath.off, isObject) &&
+        eachOf(servers.beneath.loginKeys, isFilled),
     "servers.withholds must be a list of variables": eachOf(servers?.withholds, isFilled),
     "servers.ignoredKeys must be a list of keys": eachOf(servers?.ignoredKeys, isFilled),
     "each of servers.ignoredPlaces needs the list at": eachOf(servers?.ignoredPlaces, isPlace),
