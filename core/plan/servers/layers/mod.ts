@@ -91,9 +91,9 @@ export function keepApart(targets: Target[], context: Context, board: Board<Serv
     const { finish } = board;
     const planMasks = prepareMasks(context, board.library, stack);
     board.finish = () => {
+      finish?.();
       // A file that cannot be read has made conflicts of the rows that depend on it.
       attempt(planMasks);
-      finish?.();
     };
   }
 }
