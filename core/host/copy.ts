@@ -46,7 +46,7 @@ export function copy(from: string, to: string, options: CopyOptions): void {
       if (isLink) copyLink(path, copyPath);
       else if (isFolder) copyFolder(path, copyPath, [...ancestors, source]);
       else {
-        const mode = modeFor(path, PRIVATE_FILE);
+        const mode = !options.private && options.mode || modeFor(path, PRIVATE_FILE);
         createFile(copyPath, bytesOf(path), { durable: options.durable, mode, modified: timeOf(path) });
       }
     }

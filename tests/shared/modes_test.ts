@@ -24,9 +24,9 @@ Deno.test("a copy that came off a drive without modes leaves the source's as the
   home.write(`${SOURCE}/run.sh`, "1");
   Deno.chmodSync(home.path(SOURCE, "run.sh"), 0o755);
   await home.sync();
-  const written = ["notes.md", "run.sh", "new.md"];
+  const written = ["notes.md", "run.sh", "new.md", "ref/new.md"];
   for (const file of written) home.write(`${COPY}/${file}`, "2");
   for (const file of [...written, "SKILL.md"]) Deno.chmodSync(home.path(COPY, file), 0o777);
   assertEquals((await home.sync()).status["ag x"], "pull");
-  assertEquals([executablesIn(home, SOURCE), home.read(`${SOURCE}/new.md`)], [["run.sh"], "2"]);
+  assertEquals([executablesIn(home, SOURCE), home.read(`${SOURCE}/ref/new.md`)], [["run.sh"], "2"]);
 });

@@ -53,10 +53,10 @@ export const FAT_SCENARIOS = {
     const [plain, script] = ["notes.md", "run.sh"].map(modeOf);
     home.profile({ targets: ["cc"], shared: elsewhere.dir });
     await home.sync();
-    const written = ["run.sh", "notes.md", "new.md"];
+    const written = ["run.sh", "notes.md", "new.md", "ref/new.md"];
     for (const file of written) home.write(`.claude/skills/s/${file}`, "2");
     assertEquals((await home.sync()).status["cc s"], "pull");
-    assertEquals([...written, "SKILL.md"].map(modeOf), [script, plain, plain, plain]);
+    assertEquals([...written, "SKILL.md"].map(modeOf), [script, plain, plain, plain, plain]);
   },
 
   async "skills become copies once a link has been tried"(home) {
