@@ -11,6 +11,8 @@ export interface Command {
   takes?: string;
   summary: string;
   flags: readonly FlagName[];
+  /** It takes `--profile` and `--project` together. */
+  checksBoth?: true;
   example: string;
   /** Its code is loaded only when it runs. */
   load(): Promise<Handler>;

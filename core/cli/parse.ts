@@ -51,7 +51,9 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
   });
   const empty = allowed.find((name) => flags[name] !== undefined && [flags[name]].flat().includes(""));
   if (empty) throw usageError(command, `--${empty} needs a value`);
-  if (flags.profile && flags.project) throw usageError(command, "--profile and --project do not go together");
+  if (flags.profile && flags.project && !command.checksBoth) {
+    throw usageError(command, "--profile and --project do not go together");
+  }
   const args = given.slice(command.name.split(" ").length);
   return { command, flags, ...checkArguments(command, args, rest) };
 }
