@@ -21,3 +21,7 @@ export function waysOut(context: Context, kind: Kind, name: string, target: stri
   const resolve = commandFor(context, "resolve", kind, name);
   return `Keep this version:  ${resolve} --keep ${target}\nDiscard it:         ${resolve} --keep library`;
 }
+
+export function wayToShare(context: Context, server: string): string {
+  return `To share it with a variable in that place: ${commandFor(context, "import", "mcp", server)}`;
+}

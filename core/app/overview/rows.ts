@@ -6,7 +6,7 @@ import { MASK, maskServer } from "../../model/secrets.ts";
 import { formatText, type Server } from "../../model/server.ts";
 import type { Context } from "../../plan/board.ts";
 import { describeServer } from "../../plan/servers/describe.ts";
-import { commandFor, waysOut } from "../../plan/ways_out.ts";
+import { waysOut, wayToShare } from "../../plan/ways_out.ts";
 import { hideCredentials } from "../hidden_words.ts";
 import type { Listed, takeInventory } from "../list.ts";
 import { isSwitchedOn } from "../switch_item.ts";
@@ -66,9 +66,9 @@ function cellOf(context: Context, { target, kind, name, status, path, reason }: 
     if (covering) reason = `it reads the same place as ${covering.target}`;
   }
   if (status !== "conflict" && status !== "held") return { target, status, path, reason };
-  const advice = status === "held" ? commandFor(context, "import", kind, name) : waysOut(context, kind, name, target);
+  const advice = status === "held" ? `. ${wayToShare(context, name)}` : `\n${waysOut(context, kind, name, target)}`;
   if (!reason?.endsWith(advice)) return { target, status, path, reason };
-  return { target, status, path, reason: reason.split(/\n|\. To share/)[0], canResolve: true };
+  return { target, status, path, reason: reason.slice(0, -advice.length), canResolve: true };
 }
 
 function oneLine(server: Server): string {

@@ -13,7 +13,7 @@ import { refuseTooMany } from "../../sources/manifest.ts";
 import { findMistake } from "../../sources/server_fields.ts";
 import { type Context, type Place, warn } from "../board.ts";
 import { type Site } from "../places.ts";
-import { commandFor } from "../ways_out.ts";
+import { wayToShare } from "../ways_out.ts";
 import { bridgeAdvice } from "./bridge_advice.ts";
 import { createCodec, serverPrint } from "./codec.ts";
 import { describeServer } from "./describe.ts";
@@ -114,8 +114,7 @@ export function serverPlace(context: Context, site: ServerSite, load = () => loa
       if (mistake) return `its ${mistake.key} ${mistake.mistake}`;
       const suspects = suspectsOf(server, known);
       if (suspects.length === 0) return undefined;
-      return `it may hold a credential (${describeSuspects(suspects)}). ` +
-        `To share it with a variable in that place: ${commandFor(context, "import", "mcp", name)}`;
+      return `it may hold a credential (${describeSuspects(suspects)}). ${wayToShare(context, name)}`;
     },
 
     write(name, server) {
