@@ -12,7 +12,7 @@ import {
   findTarget,
   isUsable,
   resolveTargets,
-  strayHomeWarnings,
+  strayHomes,
   type Targets,
 } from "../sources/targets.ts";
 import type { Ledger } from "../store/ledger.ts";
@@ -70,8 +70,15 @@ export async function openContext(
     ? resolveProfile(environment, manifest, targets, pickProfile(manifest, scope.profile))
     : openProject(session, scope.project!);
   const plan = emptyPlan(profile.name);
-  if (manifest && !workspace.kit) plan.warnings.push(...strayHomeWarnings(environment, profile.targets, targets));
+  const strays = manifest && !workspace.kit ? strayHomes(environment, profile.targets, targets) : [];
+  for (const { message, remedy } of strays) plan.warnings.push(`${message}. ${remedy}`);
 
+  const candidates = manifest
+    ? Object.keys(manifest.data.accounts ?? {}).map((name) => targets.get(name)!)
+    : profile.targets;
+  const layered = candidates.filter(isUsable).filter(({ adapter, layout }) =>
+    layout.servers?.beneath && profile.targets.some((target) => target.adapter === adapter)
+  );
   const others = new Map<string, Profile | null>();
   return {
     workspace,
@@ -79,9 +86,13 @@ export async function openContext(
     ledger,
     profile,
     plan,
+    strays,
     failedLinks,
     prune: scope.prune === true,
     guards: profile.project ? await import("../plan/project.ts") : undefined,
+    keepApart: layered.length > 0
+      ? (await import("../plan/servers/layers/mod.ts")).keepApart.bind(null, layered)
+      : undefined,
     selected: scope.targets?.length ? new Set(scope.targets.map((name) => listedTarget(profile, name))) : undefined,
     otherProfile(name) {
       if (!manifest || name.startsWith(PROJECT_PREFIX)) return null;

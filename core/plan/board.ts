@@ -4,6 +4,7 @@ import type { Unsupported } from "../model/adapter.ts";
 import type { Kind, Plan, Preview, Print, Step } from "../model/plan.ts";
 import type { Problem } from "../model/problem.ts";
 import type { Program } from "../model/program.ts";
+import type { Server } from "../model/server.ts";
 import type { Target } from "../model/target.ts";
 import type { Profile } from "../sources/profile.ts";
 import type { Ledger, SlotRecord } from "../store/ledger.ts";
@@ -133,11 +134,15 @@ export interface Context {
   ledger: Ledger;
   profile: Profile;
   plan: Plan;
+  /** Variables that name a home which no account has. The plan warns of them. */
+  strays: Problem[];
   /** Limits the plan to these targets, without making the others look dropped. */
   selected?: ReadonlySet<string>;
   prune: boolean;
   /** Set for a project. Only that needs them loaded. */
   guards?: typeof import("./project.ts");
+  /** Set where an agent merges an account's or a project's servers over others. */
+  keepApart?(context: Context, board: Board<Server>): void;
   /** Folders in which a link has just failed. */
   failedLinks: ReadonlySet<string>;
   /** Another profile of the manifest. `undefined` if there is none by that name, `null` if it is invalid. */

@@ -3,7 +3,7 @@ import { isInside, realPath, statOf } from "../host/files.ts";
 import type { Adapter, Layout } from "../model/adapter.ts";
 import { valueAt } from "../model/json.ts";
 import { dirname } from "../model/paths.ts";
-import { attempt, Failure } from "../model/problem.ts";
+import { attempt, Failure, type Problem } from "../model/problem.ts";
 import type { BrokenTarget, Plugin, Target } from "../model/target.ts";
 import { Findings, type Manifest } from "./manifest.ts";
 
@@ -135,17 +135,17 @@ export function isInstalled({ layout }: Target): boolean {
   return [layout.home, ...layout.servers?.files ?? []].some((path) => path && statOf(path));
 }
 
-/** Warns of a variable that points an agent at a home which no target has. */
-export function strayHomeWarnings(environment: Environment, used: Target[], all: Targets): string[] {
+/** The variables that point an agent at a home which no target has. */
+export function strayHomes(environment: Environment, used: Target[], all: Targets): Problem[] {
   const isHome = (path: string): boolean =>
     [...all.values()].filter(isUsable).some(({ home, layout }) =>
       [home, layout.home].some((own) => own && realPath(own) === path)
     );
-  const warnings = used.flatMap(({ adapter: { id, name, launch } }) => {
+  return [...new Set(used.map(({ adapter }) => adapter))].flatMap(({ id, name, launch }) => {
     const value = launch?.homeEnv && valueAt(environment.folderVars, [launch.homeEnv]) as string | undefined;
     if (!value || isHome(realPath(expandPath(environment, environment.cwd, value)))) return [];
     const account = `"accounts": { "NAME": { "agent": "${id}", "home": ${JSON.stringify(value)} } }`;
-    return `${launch?.homeEnv} is set but matches no account, so that ${name} home is not synced. Add it: ${account}`;
+    const message = `${launch?.homeEnv} is set but matches no account, so that ${name} home is not synced`;
+    return { code: "stray-home", message, remedy: `Add it: ${account}` };
   });
-  return [...new Set(warnings)];
 }

@@ -18,7 +18,7 @@ export type SlotRecord = {
   link?: string;
   /** A fingerprint of the entry as it is spelled, where a setting can change what that spelling means. */
   spelling?: Print;
-  /** The name in a switch, which is the agent's own for the skill. */
+  /** The name in a switch, which is the agent's own for the skill. In a server's slot, it marks a mask of agb's. */
   label?: string;
   /** What agb last overwrote or removed here. A running agent may write that back. */
   replaced?: Print;

@@ -54,13 +54,9 @@ export async function openScope(session: Session, scope: Scope): Promise<Opened>
 }
 
 function notesOn(context: Context, isOwn: boolean): Finding[] {
-  const { profile, plan } = context;
+  const { profile } = context;
   const broken = profile.broken.filter(({ name }) => isSelected(context, name));
-  // Until something is planned, the only warnings are of homes that no account has.
-  const strays = plan.warnings.map((warning) => {
-    const [message, remedy] = warning.split(/\. (?=Add it)/);
-    return finding("warn", [], { code: "stray-home", where: profile.manifest.path, message, remedy });
-  });
+  const strays = context.strays.map((problem) => finding("warn", [], { ...problem, where: profile.manifest.path }));
   return [...broken.map(({ name, problem }) => finding("fail", [name], problem)), ...isOwn ? strays : []];
 }
 

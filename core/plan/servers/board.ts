@@ -67,6 +67,7 @@ export function serverBoard(
     libraryOf: (profile) => serverLibrary(context, profile),
     finish: () => warnOfVariables(context, library),
   };
+  context.keepApart?.(context, board);
   context.guards?.guardServers(context, board);
   return board;
 }
