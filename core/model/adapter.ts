@@ -96,6 +96,11 @@ export interface ServersLayout {
   files: string[];
   /** The agent merges these too, so a server that is already in one of them is managed there. */
   alsoReads?: string[];
+  /**
+   * The default account's files, strongest first, over which the agent merges these key by key. `off` is an entry that
+   * only switches a server off. `loginKeys` are keys that agb does not own, and that hold a remote server's login.
+   */
+  beneath?: { files: string[]; off?: Entry; loginKeys?: string[] };
   format: Format;
   /** The key path of the object that maps names to entries. */
   at: string[];
@@ -111,6 +116,10 @@ export interface ServersLayout {
   needsCmd?: boolean;
   /** A server gets only the variables that its entry names, not the agent's whole environment. */
   filtersEnv?: boolean;
+  /** Variables that no server inherits, in upper case. A `*` at the end stands for any text. */
+  withholds?: readonly string[];
+  /** The agent starts a server in no fixed folder, so a relative path may lead anywhere. */
+  startsAnywhere?: boolean;
   /** The agent treats names as one when this gives the same result for them. */
   nameKey?(name: string): string;
   /** A JSON file whose content decides how entries are written. */
