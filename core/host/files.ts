@@ -30,7 +30,6 @@ function isKnownAbsent(path: string): boolean {
 }
 
 function unlessAbsent<T>(path: string, read: (path: string) => T): T | undefined {
-  if (isKnownAbsent(path)) return undefined;
   try {
     return read(path);
   } catch (error) {
@@ -61,11 +60,11 @@ export function systemProblem(action: "read" | "write", path: string, error: unk
 }
 
 export function statOf(path: string): Deno.FileInfo | undefined {
-  return unlessAbsent(path, Deno.statSync);
+  return isKnownAbsent(path) ? undefined : unlessAbsent(path, Deno.statSync);
 }
 
 export function lstatOf(path: string): Deno.FileInfo | undefined {
-  return unlessAbsent(path, Deno.lstatSync);
+  return isKnownAbsent(path) ? undefined : unlessAbsent(path, Deno.lstatSync);
 }
 
 /** Where a link points, as it is written. */
@@ -76,7 +75,13 @@ export function linkText(path: string): string | undefined {
 }
 
 export function listFolder(path: string): Deno.DirEntry[] | undefined {
-  return unlessAbsent(path, () => [...Deno.readDirSync(path)].sort((a, b) => a.name < b.name ? -1 : 1));
+  const entries = isKnownAbsent(path) ? undefined : unlessAbsent(path, () => [...Deno.readDirSync(path)]);
+  return entries?.map(plainEntry).sort((a, b) => a.name < b.name ? -1 : 1);
+}
+
+/** Deno's own entries are hash tables, which are slow to read. */
+function plainEntry({ name, isFile, isDirectory, isSymlink }: Deno.DirEntry): Deno.DirEntry {
+  return { name, isFile, isDirectory, isSymlink };
 }
 
 /** Most files fit in here, which saves asking for their size. */

@@ -1,7 +1,7 @@
 // The second pass over an item: turns each verdict into rows, steps and a new record.
 
 import { ABSENT, type Change, type Print, type Status, type Step } from "../model/plan.ts";
-import { attempt, describeProblem, Failure } from "../model/problem.ts";
+import { describeProblem, Failure } from "../model/problem.ts";
 import type { SlotRecord } from "../store/ledger.ts";
 import { type Context, isSelected, type Item, type Library, warn } from "./board.ts";
 import { SILENT } from "./decide.ts";
@@ -30,10 +30,13 @@ export interface Scene<V> {
 export function enact<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): void {
   const { context, library } = scene;
   const { place, name } = slot;
-  const result = attempt(() => outcomeOf(scene, slot, verdict));
-  const outcome: Outcome = result instanceof Failure
-    ? { status: "conflict", reason: describeProblem(result.problems[0]) }
-    : result;
+  let outcome: Outcome;
+  try {
+    outcome = outcomeOf(scene, slot, verdict);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    outcome = { status: "conflict", reason: describeProblem(error.problems[0]) };
+  }
   if (outcome.steps) context.plan.steps.push(...outcome.steps);
   if (outcome.record !== undefined) {
     if (outcome.record && !context.ledger.facts(place.key).kind) {
@@ -51,7 +54,7 @@ function addRows<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>, status:
   const owners = verdict.targets.length > 0
     ? verdict.targets
     : [...new Set(slot.record?.by?.map((by) => splitClaim(by)[1]))];
-  const targets = context.selected ? owners.filter((target) => isSelected(context, target)) : owners;
+  const targets = context.selected ? selectedOf(context, owners) : owners;
   const path = place.pathOf(name);
   for (let index = 0; index < targets.length; index++) {
     const target = targets[index];
@@ -68,6 +71,10 @@ function addRows<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>, status:
   if (verdict.decision === "not-ours" && !verdict.unsupported && scene.item) {
     warn(context, `${targets[0]}: "${name}" is switched off, but agb did not put it there, so it stays.`);
   }
+}
+
+function selectedOf(context: Context, targets: readonly string[]): string[] {
+  return targets.filter((target) => isSelected(context, target));
 }
 
 function explain<V>(context: Context, change: Change, slot: Slot<V>, verdict: Verdict<V>): void {

@@ -69,14 +69,13 @@ export function createJudge<V>(
     const [name] = splitClaim(claim);
     return name === context.profile.name ? undefined : context.otherProfile(name);
   });
+  const isRival = (claim: string): boolean => rivalProfile(claim) !== undefined;
   const readersOf = memoize((place: Place<V>) => place.targets.map(({ name }) => name));
 
   /** The claims of other profiles that have synced this slot, and whether this profile is among its owners. */
-  function rivalsOf({ name, record }: Slot<V>, item: Item<V> | undefined): Rivals<V> {
-    if (!record?.by?.length) return UNCLAIMED;
-    if (!record.by.some((claim) => rivalProfile(claim) !== undefined)) return OURS_ALONE;
+  function rivalsAmong(owners: string[], name: string, item: Item<V> | undefined): Rivals<V> {
     const rivals: Rivals<V> = { standing: [], claims: [], isOurs: false };
-    for (const by of record.by) {
+    for (const by of owners) {
       const [profile, [, target]] = [rivalProfile(by), splitClaim(by)];
       if (profile === undefined) rivals.isOurs = true;
       else rivals.standing.push(by);
@@ -104,36 +103,41 @@ export function createJudge<V>(
 
   /** Sets what the claims want, on which they must agree. */
   function merge(verdict: Verdict<V>, slot: Slot<V>, claims: Claim<V>[], isShared: boolean): void {
-    let first: Wanted | undefined;
+    let agreed: Print | undefined;
     for (let index = 0; index < claims.length; index++) {
       const { by, wish } = claims[index];
-      if (first && wish === claims[0].wish) continue;
+      if (index > 0 && wish === claims[0].wish) continue;
       const wanted = wish === OFF ? OFF : slot.place.want(slot.name, wish, isShared);
       if (typeof wanted !== "string") verdict.unsupported = wanted.unsupported;
       else if (wish !== OFF) verdict.value ??= wish;
       const want = typeof wanted === "string" ? wanted : OFF;
-      first ??= { by, want };
-      if (want !== first.want) throw clash(first, { by, want }, slot.place.pathOf(slot.name), library.kind);
+      if (want === (agreed ??= want)) continue;
+      throw clash({ by: claims[0].by, want: agreed }, { by, want }, slot.place.pathOf(slot.name), library.kind);
     }
-    verdict.want = first!.want;
+    verdict.want = agreed!;
   }
 
   function weigh(verdict: Verdict<V>, slot: Slot<V>, item: Item<V> | undefined, mayPull: boolean): void {
     const { place, name, record } = slot;
-    const readers = place.serves?.(name) === false ? [] : readersOf(place);
+    const readers = place.serves?.(name) === false ? NOBODY : readersOf(place);
     verdict.targets = readers;
-    const rivals = rivalsOf(slot, item);
+    const owners = record?.by;
+    const rivals = !owners?.length ? UNCLAIMED : owners.some(isRival) ? rivalsAmong(owners, name, item) : OURS_ALONE;
     verdict.rivals = rivals.standing;
     const unreadable = library.invalid?.get(name) ?? (!item && record?.shared ? shared?.problem : undefined);
     if (unreadable) throw new Failure(unreadable);
 
-    const claims: Claim<V>[] = [];
+    const claims = new Array<Claim<V>>(readers.length);
+    let count = 0;
     for (let index = 0; index < readers.length; index++) {
       const wish = library.forTarget(name, readers[index], item?.value);
-      if (wish !== undefined) claims.push({ by: readers[index], wish });
+      if (wish !== undefined) claims[count++] = { by: readers[index], wish };
     }
-    if (claims.length > 0) {
-      if (claims.length < readers.length) verdict.targets = claims.map(({ by }) => by);
+    if (count > 0) {
+      if (count < readers.length) {
+        claims.length = count;
+        verdict.targets = claims.map(({ by }) => by);
+      }
       merge(verdict, slot, rivals.claims.length > 0 ? claims.concat(rivals.claims) : claims, item?.shared ?? false);
     } else if (slot.base !== undefined) {
       if (!rivals.isOurs || rivals.claims.some(({ wish }) => wish !== OFF)) {

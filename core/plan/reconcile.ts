@@ -102,7 +102,7 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
     plan.changes.push({ target, kind: library.kind, name, status: "pull", path: place.pathOf(name) });
   }
 
-  for (const name of requests?.keys() ?? namesOn(board, places, context)) {
+  function planItem(name: string, request?: Request<V>): void {
     const slots = places.map((place): Slot<V> => {
       const record = ledger.slots(place.key)[name];
       return { place, name, record, base: record?.base, awaits: record?.awaits };
@@ -110,17 +110,15 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
     const item = library.items.get(name);
     const kept = item || library.keepsSnapshots ? undefined : new Set<Print>();
     const scene: Scene<V> = { context, library, item, claimsOf, kept };
-    const request = requests?.get(name);
     if (request) obey(scene, name, slots, request);
-    if (request?.storeOnly) {
-      slots.filter(({ contributed }) => contributed).forEach(recordAgreement);
-      continue;
-    }
+    if (request?.storeOnly) return slots.filter(({ contributed }) => contributed).forEach(recordAgreement);
     const verdicts = (request ? undefined : pull(scene, name, slots)) ??
       slots.map((slot) => judge(slot, scene.item, false));
     for (let index = 0; index < slots.length; index++) enact(scene, slots[index], verdicts[index]);
   }
 
+  if (requests) requests.forEach((request, name) => planItem(name, request));
+  else namesOn(board, places, context).forEach((name) => planItem(name));
   if (library.shared?.acceptsImports) { for (const place of places) takeStock(board, place, context); }
   board.finish?.();
 }
@@ -137,10 +135,12 @@ const STANDS: ReadonlySet<string> = new Set([
 ]);
 
 function namesOn<V>({ library }: Board<V>, places: Place<V>[], { ledger }: Context): Set<string> {
-  const names = new Set([...library.items.keys(), ...library.invalid?.keys() ?? [], ...library.extraNames ?? []]);
+  const names = new Set(library.items.keys());
+  const add = (name: string): unknown => names.add(name);
+  [...library.invalid?.keys() ?? [], ...library.extraNames ?? []].forEach(add);
   for (const place of places) {
-    for (const name of Object.keys(ledger.slots(place.key))) names.add(name);
-    if (library.shared?.acceptsImports && place.twoWay) place.names.forEach((name) => names.add(name));
+    Object.keys(ledger.slots(place.key)).forEach(add);
+    if (library.shared?.acceptsImports && place.twoWay) place.names.forEach(add);
   }
   return names;
 }

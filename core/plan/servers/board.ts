@@ -4,6 +4,7 @@ import type { ServersLayout } from "../../model/adapter.ts";
 import { isRouted } from "../../model/bridge.ts";
 import { alteredVariables } from "../../model/expansion.ts";
 import { once } from "../../model/memo.ts";
+import type { Status } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { type Server, variablesOf } from "../../model/server.ts";
 import type { Target } from "../../model/target.ts";
@@ -109,27 +110,31 @@ function refuseRoutedWithoutFolder(place: Place<Server>, layout: ServersLayout):
   };
 }
 
+const INSTALLED: ReadonlySet<Status> = new Set(["add", "update", "unchanged", "pull"]);
+
 function warnOfVariables(context: Context, library: ServerLibrary): void {
   const { vars } = context.workspace.environment;
   const users = new Map<string, Set<string>>();
   const checked = new Set<Server>();
   const layouts = new Map(context.profile.targets.map(({ name, layout }) => [name, layout.servers]));
-  for (const { kind, name, target, status } of context.plan.changes) {
-    if (kind !== "mcp" || !["add", "update", "unchanged", "pull"].includes(status)) continue;
+  context.plan.changes.forEach(({ kind, name, target, status }) => {
+    if (kind !== "mcp" || !INSTALLED.has(status)) return;
     const declared = library.declared(name, target, library.items.get(name)?.value);
     const server = declared?.server;
-    const layout = layouts.get(target);
-    const isDirect = server && layout?.altersValues && status !== "unchanged" && !isRouted(declared.options);
-    for (const variable of isDirect ? alteredVariables(layout, server, vars) : []) {
-      warn(context, `${target} alters a value like that of ${variable} on its way to "${name}". See: agb doctor`);
+    if (!server) return;
+    const layout = status === "unchanged" ? undefined : layouts.get(target);
+    if (layout?.altersValues && !isRouted(declared.options)) {
+      for (const variable of alteredVariables(layout, server, vars)) {
+        warn(context, `${target} alters a value like that of ${variable} on its way to "${name}". See: agb doctor`);
+      }
     }
-    if (!server || checked.has(server)) continue;
+    if (checked.has(server)) return;
     checked.add(server);
     for (const variable of variablesOf(server)) {
       if (variable.default !== undefined || vars[variable.env]) continue;
       users.set(variable.env, (users.get(variable.env) ?? new Set()).add(name));
     }
-  }
+  });
   for (const [variable, names] of users) {
     const shown = [...names].slice(0, 3).join(", ") + (names.size > 3 ? ` and ${names.size - 3} more` : "");
     warn(context, `${variable} is not set here. Set it where the agents start, for: ${shown}.`);

@@ -87,7 +87,7 @@ export function serverLibrary(installation: Installation, profile: Profile): Ser
 
     declared(name, target, server) {
       const declared = declarationFor(profile, list, { name, target, server });
-      return declared && rewritten.has(`${target}/${name}`)
+      return declared && rewritten.size > 0 && rewritten.has(`${target}/${name}`)
         ? { ...declared, server: rewritten.get(`${target}/${name}`)! }
         : declared;
     },

@@ -46,10 +46,10 @@ export function skillPlace(
     else if (!site.isExtra) refuseDangling(dir);
     return found;
   });
-  const entries = new Map<string, Deno.DirEntry & { link?: string }>();
-  for (const entry of listing instanceof Failure ? [] : listing ?? []) {
-    if (!entry.name.startsWith(".")) entries.set(entry.name, entry);
-  }
+  const entries = new Map<string, { isDirectory: boolean; isSymlink: boolean; link: string | undefined }>();
+  (listing instanceof Failure ? undefined : listing)?.forEach(({ name, isDirectory, isSymlink }) => {
+    if (name[0] !== ".") entries.set(name, { isDirectory, isSymlink, link: undefined });
+  });
   const copies = profile.copies || site.targets.some(({ layout }) => layout.skills?.copy) ||
     linksFailIn(context, site.key, dir);
   const linkFor = (skill: Skill): string => linkTextFor(workspace, profile, dir, skill.path);

@@ -8,8 +8,10 @@ import { type Context, warn } from "../board.ts";
 const PRESENT = ["add", "update", "pull", "unchanged", "equivalent"];
 
 export function warnOfVisibility(context: Context): void {
+  const matters = ({ kind, status }: Change): boolean =>
+    kind === "skill" && (status === "add" || status === "disabled" || status === "remove");
+  if (!context.plan.changes.some(matters)) return;
   const rows = context.plan.changes.filter(({ kind }) => kind === "skill");
-  if (!rows.some(({ status }) => status === "add" || status === "disabled" || status === "remove")) return;
   const byFolder = Map.groupBy(rows.filter(({ status }) => PRESENT.includes(status)), ({ path }) => dirname(path));
   const namesIn = (folder: string): Set<string> => new Set(byFolder.get(folder)?.map(({ name }) => name));
 
