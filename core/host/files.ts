@@ -74,9 +74,13 @@ export function linkText(path: string): string | undefined {
   return text?.[0] === "\\" ? text.replace(/^\\\\\?\\(?=\w:)/, "") : text;
 }
 
+/** A folder's entries, sorted by name. */
 export function listFolder(path: string): Deno.DirEntry[] | undefined {
-  const entries = isKnownAbsent(path) ? undefined : unlessAbsent(path, () => [...Deno.readDirSync(path)]);
-  return entries?.map(plainEntry).sort((a, b) => a.name < b.name ? -1 : 1);
+  return listUnsorted(path)?.map(plainEntry).sort((a, b) => a.name < b.name ? -1 : 1);
+}
+
+export function listUnsorted(path: string): Deno.DirEntry[] | undefined {
+  return isKnownAbsent(path) ? undefined : unlessAbsent(path, () => [...Deno.readDirSync(path)]);
 }
 
 /** Deno's own entries are hash tables, which are slow to read. */
@@ -110,7 +114,7 @@ export function readText(path: string): string | undefined {
   if (!info.isFile) {
     throw refusal("not-a-file", "it is not a file", "Remove the link that leads here, or else move it away.");
   }
-  const bytes = readBytes(path);
+  const bytes = info.size <= LIMITS.configBytes ? unlessAbsent(path, Deno.readFileSync) : readBytes(path);
   try {
     return bytes && decoder.decode(bytes);
   } catch {

@@ -3,7 +3,7 @@ import {
   foldsCase,
   isInside,
   linkText,
-  listFolder,
+  listUnsorted,
   realPath,
   refuseDangling,
   refuseReadOnly,
@@ -41,7 +41,7 @@ export function skillPlace(
   const { os } = workspace.environment;
   const dir = site.path;
   const listing = attempt(() => {
-    const found = listFolder(dir);
+    const found = listUnsorted(dir);
     if (found) refuseTooMany(found.length, "skills", dir);
     else if (!site.isExtra) refuseDangling(dir);
     return found;
@@ -71,8 +71,8 @@ export function skillPlace(
   /** A copy of ours that has been emptied counts as deleted. */
   const wasEmptied = (name: string): boolean =>
     ledger.slots(site.key)[name]?.base !== undefined && attempt(() => isEmpty(skillHere(name).tree())) === true;
-  const names = new Set<string>();
-  entries.forEach(({ isDirectory }, name) => isDirectory && wasEmptied(name) || names.add(name));
+  const names = new Set([...entries.keys()].sort());
+  entries.forEach(({ isDirectory }, name) => isDirectory && wasEmptied(name) && names.delete(name));
 
   function leadsTo(name: string, skill: Skill): boolean {
     const link = linkAt(name);
