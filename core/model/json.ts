@@ -34,8 +34,14 @@ export function sameValue(left: unknown, right: unknown): boolean {
     return left.length === right.length;
   }
   if (!isObject(left) || !isObject(right)) return canonical(left) === canonical(right);
-  for (const key in left) if (!sameValue(left[key], Object.hasOwn(right, key) ? right[key] : undefined)) return false;
-  for (const key in right) if (right[key] !== undefined && !Object.hasOwn(left, key)) return false;
+  for (const key in left) {
+    if (left[key] !== right[key] && !sameValue(left[key], Object.hasOwn(right, key) ? right[key] : undefined)) {
+      return false;
+    }
+  }
+  for (const key in right) {
+    if (left[key] !== right[key] && right[key] !== undefined && !Object.hasOwn(left, key)) return false;
+  }
   return true;
 }
 

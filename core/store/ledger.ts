@@ -89,7 +89,8 @@ export class Ledger {
 
   /** Sets the facts of `[place]` or the record of `[place, name]`. */
   set(path: string[], value: PlaceFacts | SlotRecord | undefined): void {
-    const [key, name] = path;
+    const key = path[0];
+    const name = path.at(1);
     const before = name === undefined ? this.#places[key]?.facts : this.#places[key]?.slots[name];
     if (sameValue(before, value)) return;
     const place = this.#places[key] ??= { facts: {}, slots: Object.create(null) };

@@ -49,6 +49,7 @@ export function serverBoard(
     if (!loaders.has(site.file.path)) loaders.set(site.file.path, once(() => loadConfig(site.file)));
     return [site.key, serverPlace(context, site, loaders.get(site.file.path))];
   }));
+  const unused = new Set<Place<Server>>();
   for (const { key, model } of sites) {
     const place = places.get(key)!;
     const layers = layersOf.get(model)!.map((layer) => places.get(layer)!);
@@ -57,6 +58,7 @@ export function serverBoard(
     if (layers.length === 1) continue;
     // A server is managed in the layer that defines it. A layer that cannot be read might be that one.
     place.problem ??= layers.find(({ problem }) => problem)?.problem;
+    if (place !== layers[0] && place.isGone && !place.problem && !ledger.facts(key).kind) unused.add(place);
     place.serves = (name) =>
       place.names.has(name) || (!layers.some(({ names }) => names.has(name)) &&
         place === (layers.find((layer) => ledger.slots(layer.key)[name]?.base) ?? layers[0]));
@@ -64,7 +66,7 @@ export function serverBoard(
 
   const board: ServerBoard = {
     library,
-    places: [...places.values()],
+    places: [...places.values()].filter((place) => !unused.has(place)),
     libraryOf: (profile) => serverLibrary(context, profile),
     finish: () => warnOfVariables(context, library),
   };

@@ -1,14 +1,14 @@
 import { relative } from "@std/path";
 import { child, isInside, listFolder, realPath, refuseDangling, refuseReadOnly, statOf } from "../../host/files.ts";
 import { linkPrint, printAt } from "../../host/tree.ts";
-import { once } from "../../model/memo.ts";
+import { memoize, once } from "../../model/memo.ts";
 import { dirname } from "../../model/paths.ts";
-import { ABSENT, type Step } from "../../model/plan.ts";
+import { ABSENT, type Print, type Step } from "../../model/plan.ts";
 import { attempt, Failure, type Problem } from "../../model/problem.ts";
 import { problemAt, refuseTooMany } from "../../sources/manifest.ts";
 import type { Profile } from "../../sources/profile.ts";
 import { archiveStep, setAsidePath } from "../../store/archive.ts";
-import { type Workspace } from "../../store/workspace.ts";
+import { toPortable, type Workspace } from "../../store/workspace.ts";
 import type { Item, Library } from "../board.ts";
 import { credentialInSkill } from "../credentials_in_files.ts";
 import { OFF } from "../decide.ts";
@@ -27,6 +27,8 @@ export interface SkillLibrary extends Library<Skill> {
   /** Fills an emptied folder again, unless something else is stored there in the same run. */
   revive(name: string, snapshot: Skill): void;
   revivals: Map<string, Step>;
+  /** The fingerprint of a link, which is where its source is. */
+  sourcePrint(path: string): Print;
 }
 
 /** The profile's skills, and below them those of the shared folder. */
@@ -79,6 +81,7 @@ export function skillLibrary(
     extraNames: [...profile.skillOverrides.values()].flatMap((overrides) => [...overrides.keys()]),
     shared: sharedSource(workspace, profile, listing instanceof Failure ? listing : listing !== undefined),
     print: (skill) => skill.tree().print,
+    sourcePrint: memoize((path: string) => `source:${toPortable(workspace, path)}`),
     credentialIn: credentialInSkill,
 
     forTarget(name, target, value) {

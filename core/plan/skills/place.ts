@@ -15,7 +15,6 @@ import { join, resolve } from "../../model/paths.ts";
 import { ABSENT, type Print, type Step } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { refuseTooMany } from "../../sources/manifest.ts";
-import { toPortable } from "../../store/workspace.ts";
 import { type Context, type Place, SOURCE_ITSELF } from "../board.ts";
 import { OFF, SILENT } from "../decide.ts";
 import { linksFailIn, type Site } from "../places.ts";
@@ -121,8 +120,7 @@ export function skillPlace(
     pathOf: (name) => child(dir, name),
 
     // Only a copy or a shared skill is judged by content. Any other link is right as long as it leads to the source.
-    want: (_name, skill, shared) =>
-      copies || shared ? skill.tree().print : `source:${toPortable(workspace, skill.path)}`,
+    want: (_name, skill, shared) => copies || shared ? skill.tree().print : library.sourcePrint(skill.path),
 
     observe({ name, base, record }, skill, want) {
       const isWanted = want !== OFF && want !== SILENT;
