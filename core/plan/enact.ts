@@ -1,12 +1,12 @@
 // The second pass over an item: turns each verdict into rows, steps and a new record.
 
-import { ABSENT, type Change, type Print, type Status, type Step } from "../model/plan.ts";
-import { describeProblem, Failure } from "../model/problem.ts";
+import { ABSENT, type Change, type Kind, type Print, type Status, type Step } from "../model/plan.ts";
+import { attempt, describeProblem, Failure } from "../model/problem.ts";
 import type { SlotRecord } from "../store/ledger.ts";
 import { type Context, isSelected, type Item, type Library, warn } from "./board.ts";
 import { SILENT } from "./decide.ts";
 import { isUnsupported, nameOf } from "./gather.ts";
-import { type Slot, splitClaim, type Verdict } from "./judge.ts";
+import { claimsOf, type Slot, splitClaim, type Verdict } from "./judge.ts";
 import { waysOut } from "./ways_out.ts";
 
 interface Outcome {
@@ -21,8 +21,6 @@ export interface Scene<V> {
   context: Context;
   library: Library<V>;
   item: Item<V> | undefined;
-  /** This profile's claims for some of its targets, in order. */
-  claimsOf(targets: readonly string[]): string[];
   /** The agents' versions set aside so far. Missing when the library has kept its own. */
   kept?: Set<Print>;
 }
@@ -30,13 +28,10 @@ export interface Scene<V> {
 export function enact<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>): void {
   const { context, library } = scene;
   const { place, name } = slot;
-  let outcome: Outcome;
-  try {
-    outcome = outcomeOf(scene, slot, verdict);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    outcome = { status: "conflict", reason: describeProblem(error.problems[0]) };
-  }
+  const result = attempt(() => outcomeOf(scene, slot, verdict));
+  const outcome: Outcome = result instanceof Failure
+    ? { status: "conflict", reason: describeProblem(result.problems[0]) }
+    : result;
   if (outcome.steps) context.plan.steps.push(...outcome.steps);
   if (outcome.record !== undefined) {
     if (outcome.record && !context.ledger.facts(place.key).kind) {
@@ -54,18 +49,13 @@ function addRows<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>, status:
   const owners = verdict.targets.length > 0
     ? verdict.targets
     : [...new Set(slot.record?.by?.map((by) => splitClaim(by)[1]))];
-  const targets = context.selected ? selectedOf(context, owners) : owners;
+  const targets = owners.filter((target) => isSelected(context, target));
   const path = place.pathOf(name);
   for (let index = 0; index < targets.length; index++) {
-    const target = targets[index];
-    if (index > 0 && status !== "conflict" && status !== "disabled" && status !== "unsupported") {
-      const reason = `the row for ${targets[0]} covers it`;
-      context.plan.changes.push({ target, kind, name, status: "shared", path, reason });
-      continue;
-    }
-    const change: Change = { target, kind, name, status, path };
-    if (reason) change.reason = reason;
+    const change = rowFor(targets, index, kind, name, status, path);
     context.plan.changes.push(change);
+    if (change.status === "shared") continue;
+    if (reason) change.reason = reason;
     if (status !== "unchanged" && verdict.decision !== "blocked") explain(context, change, slot, verdict);
   }
   if (verdict.decision === "not-ours" && !verdict.unsupported && scene.item) {
@@ -73,8 +63,19 @@ function addRows<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>, status:
   }
 }
 
-function selectedOf(context: Context, targets: readonly string[]): string[] {
-  return targets.filter((target) => isSelected(context, target));
+/** The row for one of the targets that share a slot. The first one's covers the others, unless it is a refusal. */
+export function rowFor(
+  targets: readonly string[],
+  index: number,
+  kind: Kind,
+  name: string,
+  status: Status,
+  path: string,
+): Change {
+  const target = targets[index];
+  return index === 0 || status === "conflict" || status === "disabled" || status === "unsupported"
+    ? { target, kind, name, status, path }
+    : { target, kind, name, status: "shared", path, reason: `the row for ${targets[0]} covers it` };
 }
 
 function explain<V>(context: Context, change: Change, slot: Slot<V>, verdict: Verdict<V>): void {
@@ -87,10 +88,9 @@ function explain<V>(context: Context, change: Change, slot: Slot<V>, verdict: Ve
 
 /** The record of a slot that holds what is wanted, as it is or once it has been written. */
 function ownRecord<V>(scene: Scene<V>, slot: Slot<V>, verdict: Verdict<V>, written: boolean): SlotRecord {
-  const claims = scene.claimsOf(verdict.targets);
   const record = slot.place.notes?.(slot.name, verdict.value!, written) ?? {};
   record.base = verdict.want;
-  record.by = verdict.rivals.length > 0 ? claims.concat(verdict.rivals).sort() : claims;
+  record.by = claimsOf(scene.context.profile.name, verdict.targets).concat(verdict.rivals).sort();
   if (scene.item?.shared) record.shared = scene.library.shared?.key;
   return record;
 }

@@ -47,8 +47,8 @@ interface Claim<V> {
   wish: V | typeof OFF;
 }
 
-export function claimOf(profile: string, target: string): string {
-  return `${profile}/${target}`;
+export function claimsOf(profile: string, targets: readonly string[]): string[] {
+  return targets.map((target) => `${profile}/${target}`).sort();
 }
 
 export function splitClaim(claim: string): [profile: string, target: string] {
@@ -127,18 +127,14 @@ export function createJudge<V>(
     const unreadable = library.invalid?.get(name) ?? (!item && record?.shared ? shared?.problem : undefined);
     if (unreadable) throw new Failure(unreadable);
 
-    const claims = new Array<Claim<V>>(readers.length);
-    let count = 0;
-    for (let index = 0; index < readers.length; index++) {
-      const wish = library.forTarget(name, readers[index], item?.value);
-      if (wish !== undefined) claims[count++] = { by: readers[index], wish };
+    const claims: Claim<V>[] = [];
+    for (const by of readers) {
+      const wish = library.forTarget(name, by, item?.value);
+      if (wish !== undefined) claims.push({ by, wish });
     }
-    if (count > 0) {
-      if (count < readers.length) {
-        claims.length = count;
-        verdict.targets = claims.map(({ by }) => by);
-      }
-      merge(verdict, slot, rivals.claims.length > 0 ? claims.concat(rivals.claims) : claims, item?.shared ?? false);
+    if (claims.length > 0) {
+      if (claims.length < readers.length) verdict.targets = claims.map(({ by }) => by);
+      merge(verdict, slot, claims.concat(rivals.claims), item?.shared ?? false);
     } else if (slot.base !== undefined) {
       if (!rivals.isOurs || rivals.claims.some(({ wish }) => wish !== OFF)) {
         verdict.decision = "released";

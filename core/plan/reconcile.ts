@@ -1,6 +1,6 @@
-import { memoize } from "../model/memo.ts";
 import { ABSENT, type Print } from "../model/plan.ts";
 import { attempt, describeProblem, Failure } from "../model/problem.ts";
+import { createRestCheck } from "./at_rest.ts";
 import {
   type Board,
   type Candidate,
@@ -14,7 +14,7 @@ import {
 import { OFF } from "./decide.ts";
 import { enact, type Scene } from "./enact.ts";
 import { gather, type Judged, wasReset } from "./gather.ts";
-import { claimOf, createJudge, type Slot, type Verdict } from "./judge.ts";
+import { claimsOf, createJudge, type Slot, type Verdict } from "./judge.ts";
 import { followMoves } from "./moved_places.ts";
 
 const DIFFERS = ["taken", "edited", "edited-then-removed"];
@@ -28,9 +28,6 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
   );
   followMoves(context, library, places);
   const judge = createJudge(board, context);
-  const claimsOf = memoize((targets: readonly string[]) =>
-    targets.map((target) => claimOf(context.profile.name, target)).sort()
-  );
   // Judged before any record changes.
   const resets = new Set(library.shared ? places.filter((place) => wasReset(context, place)) : []);
   if (library.shared?.problem) plan.problems.push(library.shared.problem);
@@ -94,7 +91,7 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
   /** Notes what an import agreed on, and leaves the agents to the next sync. */
   function recordAgreement(slot: Slot<V>): void {
     const { place, name, base, awaits } = slot;
-    const by = place.targets.map((target) => claimOf(context.profile.name, target.name));
+    const by = claimsOf(context.profile.name, place.targets.map((target) => target.name));
     const notes = place.notes?.(name, library.items.get(name)!.value, false);
     ledger.addFacts(place.key, { kind: library.kind, agent: place.agent });
     ledger.set([place.key, name], { base, by, shared: library.shared?.key, ...notes, ...awaits?.length && { awaits } });
@@ -109,7 +106,7 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
     });
     const item = library.items.get(name);
     const kept = item || library.keepsSnapshots ? undefined : new Set<Print>();
-    const scene: Scene<V> = { context, library, item, claimsOf, kept };
+    const scene: Scene<V> = { context, library, item, kept };
     if (request) obey(scene, name, slots, request);
     if (request?.storeOnly) return slots.filter(({ contributed }) => contributed).forEach(recordAgreement);
     const verdicts = (request ? undefined : pull(scene, name, slots)) ??
@@ -118,7 +115,10 @@ export function reconcile<V>(board: Board<V>, context: Context, requests?: Map<s
   }
 
   if (requests) requests.forEach((request, name) => planItem(name, request));
-  else namesOn(board, places, context).forEach((name) => planItem(name));
+  else {
+    const isAtRest = createRestCheck(library, places, context);
+    namesOn(board, places, context).forEach((name) => isAtRest(name) || planItem(name));
+  }
   if (library.shared?.acceptsImports) { for (const place of places) takeStock(board, place, context); }
   board.finish?.();
 }

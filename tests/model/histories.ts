@@ -95,7 +95,11 @@ async function runHistory(seed, links, log) {
   }
 
   async function sync(...flags) {
+    // With --target, no item is taken to be at rest: each is judged in full.
+    const judged = flags.length === 0 && log.length % 3 === 0 &&
+      await home.run("plan", ...TARGETS.flatMap((target) => ["--target", target]));
     const result = await home.run("sync", "--skip-conflicts", ...flags);
+    if (judged) assertEquals(result.changes, judged.changes);
     log.push(`sync ${flags.join(" ")}: ${JSON.stringify(result.status)}`);
     assertEquals(result.errors, []);
     if (flags.length === 0) deleted.forEach((words) => words.length = 0);
