@@ -45,9 +45,10 @@ export async function logOut(
   const { store, applied } = openStore(session, options);
   const logins = (await store.read()).logins.filter(await coveredBy(session, server, options));
   if (logins.length === 0) await findUpstream(session, server, options);
+  const account = await findAccount(session, server, options).catch(() => undefined);
   const warnings: string[] = [];
   for (const login of applied ? logins : []) {
-    const reason = await (await import("../bridge/auth/logout.ts")).logOut(store, login);
+    const reason = await (await import("../bridge/auth/logout.ts")).logOut(store, login, account);
     if (reason) warnings.push(`The tokens were forgotten, but not revoked: ${reason}. Revoke them at ${login.issuer}`);
   }
   return { applied, warnings, found: logins.length > 0 };

@@ -139,6 +139,7 @@ Deno.test("a server's declared headers go with a login's requests to its own ori
   ) => (seen.push(request.headers.get("x-tenant")), new Response(null, { status: 404 })));
   using home = homeWith({ docs: { ...oauth(own.url), headers } });
   await login(home, "docs", (url) => fetch(url, { headers }).then((response) => response.text()));
+  assertEquals((await home.run("mcp", "auth", "docs", "--logout")).warnings, []);
   own.resource = { authorization_servers: [elsewhere.origin] };
   await tryLogin(home, "docs");
   assertEquals(new Set(seen), new Set([null]));
