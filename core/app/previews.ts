@@ -1,9 +1,8 @@
 import { join } from "@std/path";
-import { linesOf } from "../formats/prose.ts";
+import { maskedLines } from "../formats/prose.ts";
 import { readText } from "../host/files.ts";
 import type { Change, Preview } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
-import { maskProse } from "../model/secrets.ts";
 import { planSync } from "../plan/make_plan.ts";
 import type { Profile } from "../sources/profile.ts";
 import { readProfile } from "./read_profile.ts";
@@ -30,6 +29,6 @@ function memoryClash({ memory }: Profile, { kind, name, status, path }: Change):
   if (kind !== "memory" || status !== "conflict") return undefined;
   const { projectsDir, folder } = memory!.accounts[0].layout.memory!;
   const [project, ...file] = name.split("/");
-  const shown = (path: string): string[] => linesOf(readText(path) ?? "").map(maskProse);
+  const shown = (path: string): string[] => maskedLines(readText(path) ?? "");
   return { agent: shown(path), library: shown(join(projectsDir, project, folder, ...file)) };
 }

@@ -1,4 +1,5 @@
 import { readUserJson } from "../formats/read.ts";
+import { shellWord } from "../formats/shell.ts";
 import { readText } from "../host/files.ts";
 import { printAt } from "../host/tree.ts";
 import { attempt, Failure } from "../model/problem.ts";
@@ -10,7 +11,6 @@ import { reconcile } from "../plan/reconcile.ts";
 import { serverBoard } from "../plan/servers/board.ts";
 import { skillBoard } from "../plan/skills/board.ts";
 import { skillAt } from "../plan/skills/skill.ts";
-import { shellWord } from "../plan/ways_out.ts";
 import { loadManifest } from "../sources/manifest.ts";
 import { pickProfile } from "../sources/profile.ts";
 import { EARLIER, listSetAside, PROJECT_MARK, projectTag, type SetAside } from "../store/archive.ts";

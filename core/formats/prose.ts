@@ -1,5 +1,6 @@
 // Markdown that people and agents edit: instructions and memory indexes.
 
+import { maskProse } from "../model/secrets.ts";
 import { BOM } from "./scan.ts";
 
 /** How prose is compared: with no byte order mark or carriage return, not even those doubled by converting twice. */
@@ -60,4 +61,9 @@ export function joinIndexes(index: string, other: string): string {
   const listed = new Set(linesOf(index).flatMap((line) => fileOf(line) ?? []));
   const entries = linesOf(other).filter((line) => !line.startsWith("#") && !listed.has(fileOf(line) ?? ""));
   return joinLines(index, entries.join("\n"));
+}
+
+/** A text for people to read, with the words masked that may be credentials. */
+export function maskedLines(text: string): string[] {
+  return linesOf(text).map(maskProse);
 }

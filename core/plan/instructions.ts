@@ -1,12 +1,11 @@
 // The shared AGENTS.md, and each agent's own file of instructions.
 
 import { hash } from "../formats/hash.ts";
-import { linesOf, normalize, styledLike } from "../formats/prose.ts";
+import { maskedLines, normalize, styledLike } from "../formats/prose.ts";
 import { lstatOf, readText, realPath, refuseDangling, refuseReadOnly, statOf } from "../host/files.ts";
 import { filePrint } from "../host/tree.ts";
 import { ABSENT, type Print, type Step } from "../model/plan.ts";
 import { attempt, Failure } from "../model/problem.ts";
-import { maskProse } from "../model/secrets.ts";
 import type { Profile } from "../sources/profile.ts";
 import { archiveStep, EARLIER, setAsidePath } from "../store/archive.ts";
 import { toPortable, type Workspace } from "../store/workspace.ts";
@@ -91,7 +90,7 @@ function instructionsPlace({ profile }: Context, { key, targets, model, path }: 
   const isSource = path === sharedInstructionsPath(profile);
   const opened = attempt(() => openProse(path));
   const file = opened as ProseFile;
-  const shown = (prose: Prose | undefined): string[] => linesOf(prose?.text ?? "").map(maskProse);
+  const shown = (prose: Prose | undefined): string[] => maskedLines(prose?.text ?? "");
   return {
     key,
     targets,

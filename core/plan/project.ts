@@ -1,6 +1,7 @@
 // A project's files come from whoever wrote the repository. Nothing in them is acted on without the user's trust,
 // and nothing may lead a write out of the project.
 
+import { shellWord } from "../formats/shell.ts";
 import { isInside, realPath } from "../host/files.ts";
 import { valueAt } from "../model/json.ts";
 import { isPending } from "../model/plan.ts";
@@ -11,9 +12,8 @@ import { type Board, type Context, warn } from "./board.ts";
 import { warnOfCutInstructions } from "./instruction_rules.ts";
 import type { ServerBoard } from "./servers/board.ts";
 import type { SkillBoard } from "./skills/board.ts";
-import { shellWord } from "./ways_out.ts";
 
-function untrusted(project: string, message: string): Problem {
+export function untrustedProblem(project: string, message: string): Problem {
   return { code: "untrusted", message, remedy: `Review it:  agb trust ${shellWord(project)}` };
 }
 
@@ -26,7 +26,7 @@ export function guardServers(context: Context, board: ServerBoard): void {
     if (trustsEntry(trust, name, library.entryOf(name)!)) continue;
     const wasTrusted = valueAt(trust?.servers, [name]);
     const message = wasTrusted ? "it has changed since you trusted it" : "you have not trusted it yet";
-    library.invalid!.set(name, untrusted(project, message));
+    library.invalid!.set(name, untrustedProblem(project, message));
   }
   confine(project, board);
 }
@@ -36,7 +36,7 @@ export function guardSkills(context: Context, board: SkillBoard): void {
   const project = context.profile.project!;
   const isTrusted = trustedProjects(context.workspace).get(project)?.skills;
   for (const name of isTrusted ? [] : board.library.items.keys()) {
-    board.library.invalid!.set(name, untrusted(project, "you have not trusted this project yet"));
+    board.library.invalid!.set(name, untrustedProblem(project, "you have not trusted this project yet"));
   }
   confine(project, board);
 }

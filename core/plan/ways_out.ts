@@ -1,11 +1,7 @@
+import { shellWord } from "../formats/shell.ts";
 import type { Kind } from "../model/plan.ts";
 import { profilesOf } from "../sources/profile.ts";
 import type { Context } from "./board.ts";
-
-/** A word as a shell must be given it. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 /** The command line that names an item, ready to paste. */
 export function commandFor({ profile }: Context, command: string, kind: Kind, name: string): string {

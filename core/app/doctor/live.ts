@@ -5,7 +5,7 @@ import { probeUpstream } from "../../bridge/upstream/probe.ts";
 import { launchesBridge, usesCredentials } from "../../model/bridge.ts";
 import { canonical } from "../../model/json.ts";
 import type { Problem } from "../../model/problem.ts";
-import { shellWord } from "../../plan/ways_out.ts";
+import { untrustedProblem } from "../../plan/project.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { isDryRunForced } from "../transact.ts";
 import type { Definition } from "./definitions.ts";
@@ -55,10 +55,7 @@ type Outcome = Omit<Connected, "names" | "targets"> & { problem?: Problem };
 
 function untrusted({ upstream: { name }, folder }: Definition): Outcome {
   const message = `server "${name}" was not started, since it is not one that you have trusted in .mcp.json`;
-  return {
-    status: "untrusted",
-    problem: { code: "untrusted", message, remedy: `Review it:  agb trust ${shellWord(folder)}` },
-  };
+  return { status: "untrusted", problem: untrustedProblem(folder, message) };
 }
 
 async function connect(workspace: Workspace, definition: Definition, timeoutSeconds: number): Promise<Outcome> {

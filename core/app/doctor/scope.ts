@@ -1,11 +1,11 @@
 // Which agents, and which project, a check-up is about.
 
+import { shellWord } from "../../formats/shell.ts";
 import { realPath } from "../../host/files.ts";
 import { workingTreeOf } from "../../host/git_tracking.ts";
 import type { Plan } from "../../model/plan.ts";
 import { type Context, isSelected } from "../../plan/board.ts";
 import { planSync } from "../../plan/make_plan.ts";
-import { shellWord } from "../../plan/ways_out.ts";
 import { loadManifest, type Manifest, parseManifest, requireManifest } from "../../sources/manifest.ts";
 import { profilesOf } from "../../sources/profile.ts";
 import { findProject } from "../../sources/project.ts";

@@ -1,6 +1,7 @@
 // One server's share of the credential store.
 
 import { sha256 } from "../../formats/sha256.ts";
+import { shellWord } from "../../formats/shell.ts";
 import type { UpstreamConfig } from "../../model/bridge.ts";
 import { expandText } from "../../model/expansion.ts";
 import { Failure } from "../../model/problem.ts";
@@ -97,14 +98,10 @@ export function commandFor(
   ...words: string[]
 ): string {
   const isUsual = manifest === openWorkspace({ ...environment, vars: {}, folderVars: {} }).manifest;
-  const quote = (word: string): string => {
-    if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-    return environment.os === "windows" ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
-  };
   return [
     ...["agb", "mcp", ...words],
     ...profile ? ["--profile", profile] : [],
     ...target ? ["--target", target] : [],
     ...isUsual ? [] : ["--config", manifest],
-  ].map(quote).join(" ");
+  ].map(shellWord).join(" ");
 }

@@ -1,6 +1,6 @@
 import { type Review, reviewProject, setTrust } from "../../app/trust.ts";
+import { shellWord } from "../../formats/shell.ts";
 import { Failure } from "../../model/problem.ts";
-import { shellWord } from "../../plan/ways_out.ts";
 import { findProject } from "../../sources/project.ts";
 import { EXIT, type Invocation } from "../command.ts";
 import { printJson } from "../report.ts";

@@ -1,10 +1,9 @@
 // Real folders in every account, kept alike file by file. The first account's folder is the library.
 
 import { join } from "@std/path";
-import { joinLines, linesOf } from "../../formats/prose.ts";
+import { joinLines, maskedLines } from "../../formats/prose.ts";
 import { printAt } from "../../host/tree.ts";
 import { ABSENT } from "../../model/plan.ts";
-import { maskProse } from "../../model/secrets.ts";
 import { toPortable } from "../../store/workspace.ts";
 import { type Context, isSelected, type Library, type Place, type Request } from "../board.ts";
 import { looksLikeReset } from "../gather.ts";
@@ -113,7 +112,7 @@ function memoryLibrary(
 function memoryPlace({ workspace }: Context, project: string, folder: MemoryFolder): Place<MemoryFile> {
   const fileName = (name: string): string => name.slice(project.length + 1);
   const fileOf = (name: string): MemoryFile | undefined => folder.files().get(fileName(name));
-  const shown = (file: MemoryFile | undefined): string[] => file ? linesOf(textOf(file)).map(maskProse) : [];
+  const shown = (file: MemoryFile | undefined): string[] => file ? maskedLines(textOf(file)) : [];
   return {
     key: toPortable(workspace, folder.path),
     targets: [folder.account],

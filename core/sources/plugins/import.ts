@@ -3,6 +3,7 @@
 import { basename, toFileUrl } from "@std/path";
 import { hash } from "../../formats/hash.ts";
 import { readText } from "../../host/files.ts";
+import { within } from "../../host/timing.ts";
 import type { Adapter } from "../../model/adapter.ts";
 import { checkShape, isId } from "../../model/contract.ts";
 import type { PluginAdapter } from "../../model/plugin.ts";
@@ -24,24 +25,19 @@ export function idOf(file: string): string {
 
 /** Runs a plugin file. Its adapter has the right shape, but is not guarded yet. */
 export async function importFile(file: string): Promise<Plugin> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
   try {
     const source = readText(file);
     if (source === undefined) return { id: idOf(file), file, problem: blame(file, "it is a link to nothing") };
     // Standard output is for JSON and MCP, which a plugin's debugging lines would spoil.
     console.log = console.info = console.debug = console.error;
-    const tooSlow = new Promise<never>((_, reject) => {
-      const error = new Error(`it did not load within ${PATIENCE_SECONDS} seconds`);
-      timer = setTimeout(reject, PATIENCE_SECONDS * 1000, error);
-    });
     // Deno keeps a module by its address, and a command that keeps running must see an edit.
     const address = `${toFileUrl(file)}${QUERY}${hash(source).replace(/\W/g, "")}`;
-    return { ...fromModule(file, await Promise.race([import(address), tooSlow])), file };
+    const module = await within(PATIENCE_SECONDS * 1000, import(address));
+    if (!module) throw new Error(`it did not load within ${PATIENCE_SECONDS} seconds`);
+    return { ...fromModule(file, module), file };
   } catch (error) {
     const problem = error instanceof Failure ? error.problems[0] : blame(file, causeOf(error), positionOf(error));
     return { id: idOf(file), file, problem };
-  } finally {
-    clearTimeout(timer);
   }
 }
 
