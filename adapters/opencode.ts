@@ -21,6 +21,8 @@ import {
   withSwitch,
   writeFields,
 } from "../core/model/fields.ts";
+import { isObject, type Json, type JsonObject } from "../core/model/json.ts";
+import { merged } from "../core/model/merged.ts";
 import { join } from "../core/model/paths.ts";
 import { formatText, parseText, type Server, type Text, variablesOf } from "../core/model/server.ts";
 
@@ -48,6 +50,22 @@ function serversIn(files: string[], layers: string[], beneath?: ServersLayout["b
     ignoredKeys: ["env", "args"],
     ignoredPlaces: [{ at: ["mcpServers"] }],
   };
+}
+
+/** Of the merged rules, the last one that matches decides. The older `tools` lies beneath `permission`. */
+function skillPermission(configs: JsonObject[], name: string): Json | undefined {
+  if (/[*?]/.test(name)) return undefined;
+  const long = (rules: Json | undefined): JsonObject => isObject(rules) ? rules : rules ? { "*": rules } : {};
+  const over = (key: string): JsonObject =>
+    long(configs.map((config) => long(config[key])).reduceRight<Json | undefined>(merged, {}));
+  const tools = Object.entries(over("tools")).map(([tool, isOn]) => [tool, isOn ? "allow" : "deny"]);
+  const matching = (rules: Json | undefined, text: string): Json[] =>
+    Object.entries(long(rules)).filter(([pattern]) => {
+      const source = pattern.replace(/[.+^${}()|[\]\\]/g, "\\$&").replaceAll("*", ".*").replaceAll("?", ".");
+      return new RegExp(`^${source}$`, "s").test(text);
+    }).map(([, rule]) => rule);
+  const permission = merged(Object.fromEntries(tools), over("permission"));
+  return matching(permission, "skill").flatMap((rules) => matching(rules, name)).at(-1) ?? "allow";
 }
 
 function locate({ userHome, home, project, env }: Location): Layout {
@@ -85,6 +103,7 @@ function locate({ userHome, home, project, env }: Location): Layout {
         format: "jsonc-template",
         at: ["permission", "skill"],
         value: "deny",
+        beneath: home ? { files: layers, settingOf: skillPermission } : undefined,
       },
       alsoReads: [
         ...[folder, join(userHome, ".claude"), dotFolder].map((root) => join(root, "skills")),

@@ -164,6 +164,11 @@ export type SkillSwitch = Pick<ServersLayout, "files" | "format" | "at"> & {
   byFolder?: boolean;
   /** Other elements that hide a skill, which agb only reads. In them, `{file}` is the path of its SKILL.md. */
   alsoElements?: Json[];
+  /**
+   * Only with `value`: the default account's files, over which the agent merges these. `settingOf` gives the value that
+   * a skill ends up with, or nothing if no switch can name it alone. Both list the strongest first.
+   */
+  beneath?: { files: string[]; settingOf(configs: JsonObject[], name: string): Json | undefined };
 } & ({ value: Json } | { element: Json });
 
 /** Memory lives in `projectsDir/PROJECT/folder`, and `index` there lists the other files. */

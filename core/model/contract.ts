@@ -44,6 +44,7 @@ export function checkLayout(layout: Layout, { project }: Location): string | und
   const paths = [
     [home, instructions, servers?.settings, skills?.dir, skills?.prefers, memory?.projectsDir],
     [servers?.files, servers?.alsoReads, skills?.alsoReads, skills?.hide?.files].flat(),
+    skills?.hide?.beneath?.files,
     instructionRules.flatMap(({ file, maskedBy = [] }) => [file, ...maskedBy]),
     servers?.ignoredPlaces?.map(({ file }) => file),
   ].flat().filter((path) => path !== undefined).map((path) => isFilled(path) ? path.replaceAll("\\", "/") : "");
@@ -86,6 +87,10 @@ function checkRules({ servers, skills, instructionRules }: Layout): string[] {
     "skills.projectDirs must list paths relative to a project": eachOf(skills?.projectDirs, isRelative),
     "skills.dotFoldersIn must list the ends of paths": eachOf(skills?.dotFoldersIn, isRelative),
     "skills.hide.alsoElements must be a list of JSON values": eachOf(skills?.hide?.alsoElements, isStorable),
+    "skills.hide.beneath needs the list files and the function settingOf, and a switch with a value":
+      !skills?.hide?.beneath ||
+      isListOf(skills.hide.beneath.files, isFilled) && isFunction(skills.hide.beneath.settingOf) &&
+        "value" in skills.hide,
     "servers.projectsAt must be a list of keys": optional(servers?.projectsAt, isKeyPath),
     "servers.altersValues needs a regular expression as pattern; its fields are a list": !servers?.altersValues ||
       servers.altersValues.pattern instanceof RegExp && eachOf(servers.altersValues.fields, isFilled),

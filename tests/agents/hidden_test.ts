@@ -76,3 +76,24 @@ Deno.test("the doctor knows the switches that name a skill by its path", async (
   ]);
   assertEquals([await offeredBy(codex, sandbox), await offeredBy(pi, sandbox)], [["skill-shown"], []]);
 });
+
+Deno.test("an OpenCode account keeps a skill that is hidden for the default one, if its rules allow it", async () => {
+  using sandbox = createSandbox();
+  const profile = { targets: ["oc", "work"], skills: writeSkills(sandbox, "library"), overrides: { oc: HIDING } };
+  const accounts = { work: { agent: "opencode", home: "~/work" } };
+  writeInHome(sandbox, ".config/opencode/opencode.json", { permission: { skill: { "*": "allow", "*-title": "ask" } } });
+  await sync(sandbox, profile, accounts);
+  assertEquals(await offeredBy(opencode, sandbox), ["skill-shown"]);
+  sandbox.env.OPENCODE_CONFIG_DIR = join(sandbox.home, "work");
+  assertEquals(await offeredBy(opencode, sandbox), Object.keys(SKILLS));
+
+  // The account's `*` takes the place of the default one's, before agb's switches.
+  const file = join(sandbox.home, "work/opencode.json");
+  const config = JSON.parse(Deno.readTextFileSync(file));
+  config.permission.skill["*"] = "deny";
+  Deno.writeTextFileSync(file, JSON.stringify(config));
+  delete sandbox.env.OPENCODE_CONFIG_DIR;
+  await sync(sandbox, profile, accounts);
+  sandbox.env.OPENCODE_CONFIG_DIR = join(sandbox.home, "work");
+  assertEquals(await offeredBy(opencode, sandbox), ["skill-folder"]);
+});

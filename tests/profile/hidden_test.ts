@@ -68,3 +68,92 @@ Deno.test("the conflict over a shared folder points to hiding", async () => {
   home.profile({ skills: { a: { path: "~/a" } }, overrides: { cx: { skills: { a: { enabled: false } } } } });
   assertStringIncludes((await home.writesNothing(2, "sync")).out, '"hidden": true');
 });
+
+const [DEFAULT, WORK] = [".config/opencode/opencode.json", "work/opencode.json"];
+
+function hideIn(home, targets, profiles) {
+  const overrides = Object.fromEntries(targets.map((target) => [target, { skills: { b: { hidden: true } } }]));
+  home.profile({ targets: ["oc", "work"], skills: { b: { path: "~/b" } }, overrides }, {
+    accounts: { work: { agent: "opencode", home: "~/work" } },
+    setup: { profiles },
+  });
+}
+
+const settingIn = (home, path = WORK) => home.exists(path) ? home.json(path).permission?.skill?.titled : undefined;
+
+Deno.test("an OpenCode account keeps what is hidden for the default one, by a switch that goes again", async () => {
+  using home = withSkills({ [WORK]: '{\n  "theme": "x"\n}\n' });
+  hideIn(home, []);
+  await home.sync();
+  const before = home.read(WORK);
+  for (const [targets, setting] of [[["oc"], "allow"], [["oc", "work"], "deny"], [["oc"], "allow"], [[]]]) {
+    hideIn(home, targets);
+    assertEquals((await home.sync()).status["work b"], "update");
+    assertEquals(settingIn(home), setting);
+  }
+  assertEquals(home.read(WORK), before);
+  await home.ok("undo");
+  assertEquals([settingIn(home, DEFAULT), settingIn(home)], ["deny", "allow"]);
+});
+
+Deno.test("that switch gives the account only what the user's rules would have", async () => {
+  const skill = (rules) => ({ permission: { skill: rules } });
+  const cases = [
+    [skill({ "*": "ask" }), {}, "ask"],
+    [skill({ "*": "deny", "tit?e*": "ask" }), {}, "ask"],
+    [skill({ "t.*": "deny" }), {}, "allow"],
+    [{ permission: { "*": "ask" } }, {}, "ask"],
+    [skill({ "*": "allow" }), skill({ "*": "ask" }), "ask"],
+    [skill({ "*": "allow" }), skill({ "*": "deny" })],
+    [skill({ "*": "deny" }), {}],
+    [skill({ titled: "deny" }), {}],
+    [{}, { tools: { skill: false } }],
+    // These override the default account's switch by themselves.
+    [{}, skill({ "*": "ask" })],
+    [{}, skill("allow")],
+    [{}, { permission: "ask" }],
+  ];
+  for (const [lower, upper, setting] of cases) {
+    using home = withSkills({ [DEFAULT]: lower, [WORK]: upper });
+    hideIn(home, ["oc"]);
+    await home.sync();
+    assertEquals(settingIn(home), setting, JSON.stringify([lower, upper]));
+  }
+});
+
+Deno.test("that switch follows the rules and the skill's name, until the user changes it", async () => {
+  using home = withSkills({ [DEFAULT]: { permission: { skill: { "*": "allow" } } } });
+  hideIn(home, ["oc"]);
+  await home.sync();
+  for (const [rule, setting] of [["ask", "ask"], ["deny"], ["allow", "allow"]]) {
+    home.editJson(DEFAULT, ({ permission }) => permission.skill["*"] = rule);
+    await home.sync();
+    assertEquals(settingIn(home), setting);
+  }
+  home.write("b/SKILL.md", skillText("renamed"));
+  await home.sync();
+  assertEquals(home.json(WORK).permission.skill, { renamed: "allow" });
+  home.editJson(WORK, ({ permission }) => permission.skill.renamed = "ask");
+  await home.sync();
+  hideIn(home, []);
+  await home.sync();
+  assertEquals(home.json(WORK).permission.skill, { renamed: "ask" });
+});
+
+Deno.test("an account gets that switch when it is synced alone, or by another profile", async () => {
+  for (const args of [["--profile", "main", "--target", "work"], ["--profile", "other"]]) {
+    using home = withSkills();
+    for (const [targets, setting] of [[["oc"], "allow"], [[]]]) {
+      hideIn(home, targets, { other: { targets: ["work"] } });
+      await home.sync("--profile", "main", "--target", "oc");
+      await home.sync(...args);
+      assertEquals(settingIn(home), setting);
+    }
+  }
+});
+
+Deno.test("a plan warns when no switch can give the skill back", async () => {
+  using home = withSkills({ [WORK]: { permission: { "*": "deny", skill: { "*": "allow" } } } });
+  hideIn(home, ["oc"]);
+  assert((await home.sync()).warnings.some((warning) => warning.includes("is hidden here too")));
+});

@@ -1,10 +1,30 @@
 // Reading an agent's own switches for hiding skills.
 
+import { hash } from "../../formats/hash.ts";
 import { loadConfig } from "../../host/config_file.ts";
 import { refuseDangling } from "../../host/files.ts";
 import type { SkillSwitch } from "../../model/adapter.ts";
 import { canonical, isObject, type Json, type JsonObject, mapValues, sameValue, valueAt } from "../../model/json.ts";
+import type { Print } from "../../model/plan.ts";
 import { Failure } from "../../model/problem.ts";
+import { toPortable, type Workspace } from "../../store/workspace.ts";
+import { KEY_SEPARATOR } from "../places.ts";
+
+export interface Switch {
+  /** The name by which the agent knows the skill. */
+  label: string;
+  /** The setting of a switch that shows the skill again. Any other hides it. */
+  shows?: Json;
+}
+
+export function switchPrint(label: string, value: Json): Print {
+  return hash(canonical([label, value]));
+}
+
+/** The key of the place that the switches in a file make up. */
+export function switchKey(workspace: Workspace, path: string, { at }: SkillSwitch): string {
+  return [toPortable(workspace, path), ...at].join(KEY_SEPARATOR);
+}
 
 /** The whole config that holds the switches. */
 export function loadSwitchFile(path: string, { format }: SkillSwitch): JsonObject {

@@ -1,16 +1,11 @@
 // What an agent makes of two entries with one name, when it merges them key by key.
 
 import type { Entry } from "../../../model/adapter.ts";
-import { isObject, type Json, sameValue, valueAt } from "../../../model/json.ts";
+import { isObject, type Json, sameValue } from "../../../model/json.ts";
+import { merged } from "../../../model/merged.ts";
 import type { Server } from "../../../model/server.ts";
 
 export type Decode = (entry: Json) => Server | undefined;
-
-export function merged(lower: Json | undefined, upper: Json | undefined): Json | undefined {
-  if (!isObject(lower) || !isObject(upper)) return upper === undefined ? lower : upper;
-  const keys = new Set([...Object.keys(lower), ...Object.keys(upper)]);
-  return Object.fromEntries([...keys].map((key) => [key, merged(valueAt(lower, [key]), valueAt(upper, [key]))!]));
-}
 
 /** The keys of `lower`, such as `headers.X-Key`, that would reach the server of `upper`. */
 export function lentKeys(lower: Entry, upper: Entry, decode: Decode, loginKeys: readonly string[] = []): string[] {

@@ -2,6 +2,7 @@
 // entry can take a header away again. So two entries with one name stand together only if nothing passes between them.
 
 import { isObject, type Json, sameValue } from "../../../model/json.ts";
+import { merged } from "../../../model/merged.ts";
 import type { EditStep } from "../../../model/plan.ts";
 import { attempt, Failure } from "../../../model/problem.ts";
 import type { Server } from "../../../model/server.ts";
@@ -9,7 +10,7 @@ import type { Target } from "../../../model/target.ts";
 import { type Board, type Context, isSelected, type Place } from "../../board.ts";
 import { createJudge } from "../../judge.ts";
 import { prepareMasks } from "./masks.ts";
-import { type Decode, lentKeys, merged } from "./merge.ts";
+import { type Decode, lentKeys } from "./merge.ts";
 import { entryIn, entryOver, type Layer, type Stack, stackOf } from "./stack.ts";
 
 /** Keeps the servers of `targets`, which need not be in the profile, apart from those beneath them. */

@@ -5,12 +5,12 @@ import { realPath } from "../../../host/files.ts";
 import type { ServersLayout } from "../../../model/adapter.ts";
 import { type Json, type JsonObject, valueAt } from "../../../model/json.ts";
 import { memoize } from "../../../model/memo.ts";
+import { merged } from "../../../model/merged.ts";
 import type { ConfigFile } from "../../../model/plan.ts";
 import type { Target } from "../../../model/target.ts";
 import { toPortable, type Workspace } from "../../../store/workspace.ts";
 import { KEY_SEPARATOR } from "../../places.ts";
 import { mainFile } from "../board.ts";
-import { merged } from "./merge.ts";
 
 /** One map of servers. Its key is that of its place, if the profile has one there. */
 export interface Layer {
