@@ -1,4 +1,4 @@
-import { pause } from "../host/files.ts";
+import { writeAll } from "../host/output.ts";
 
 /** All that the command line reads from and writes to its user. Tests put their own in its place. */
 export interface Terminal {
@@ -17,21 +17,12 @@ export interface Terminal {
 
 const encoder = new TextEncoder();
 
-/** A pipe takes this many bytes whole or not at all. Of a longer write that fails, Deno does not tell how much went. */
-const WHOLE_WRITE = Deno.build.os === "windows" ? Infinity : Deno.build.os === "linux" ? 4096 : 512;
-
 function write(stream: { writeSync(bytes: Uint8Array): number }, text: string): void {
-  const bytes = encoder.encode(text);
-  for (let written = 0; written < bytes.length;) {
-    try {
-      written += stream.writeSync(bytes.subarray(written, written + WHOLE_WRITE));
-    } catch (error) {
-      // The reader has seen enough, as with `agb plan | head`.
-      if (error instanceof Deno.errors.BrokenPipe) return;
-      if (!(error instanceof Deno.errors.WouldBlock)) throw error;
-      // The pipe is full, and another program that shares it has made it non-blocking, as Node does.
-      pause(1);
-    }
+  try {
+    writeAll(stream, encoder.encode(text));
+  } catch (error) {
+    // The reader has seen enough, as with `agb plan | head`.
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
   }
 }
 

@@ -1,4 +1,4 @@
-import { pause } from "../../host/files.ts";
+import { writeAll } from "../../host/output.ts";
 import { lineReader } from "../../host/streams.ts";
 import { delay } from "../../host/timing.ts";
 import { messageOf } from "../../model/problem.ts";
@@ -13,7 +13,14 @@ const LAST_REPLIES_MS = 2000;
 /** Serves one client on standard input and output, until it closes either. */
 export async function serveStdio(front: Front): Promise<void> {
   const { promise: outputClosed, resolve: onClosed } = Promise.withResolvers<void>();
-  const send = lineWriter((bytes) => writeAll(bytes) || onClosed());
+  const send = lineWriter((bytes) => {
+    try {
+      // A synchronous write saves a trip through another thread for every reply.
+      writeAll(Deno.stdout, bytes);
+    } catch {
+      onClosed();
+    }
+  });
   const session = new ClientSession(front, { send });
   const read = lineReader((line) => {
     const message = parseMessage(line);
@@ -37,17 +44,4 @@ export async function serveStdio(front: Front): Promise<void> {
   }
   await Promise.race([readInput(), outputClosed]);
   session.close();
-}
-
-/** False once nobody reads. A synchronous write saves a trip through another thread for every reply. */
-function writeAll(bytes: Uint8Array): boolean {
-  for (let written = 0; written < bytes.length;) {
-    try {
-      written += Deno.stdout.writeSync(written ? bytes.subarray(written) : bytes);
-    } catch (error) {
-      if (!(error instanceof Deno.errors.WouldBlock)) return false;
-      pause(1);
-    }
-  }
-  return true;
 }
