@@ -3,7 +3,7 @@ import type { Format } from "../model/adapter.ts";
 import type { JsonObject } from "../model/json.ts";
 import type { ConfigFile } from "../model/plan.ts";
 import { Stale } from "../model/problem.ts";
-import { pause, readText, statOf } from "./files.ts";
+import { pause, readText, refuseDangling, statOf } from "./files.ts";
 
 export interface LoadedConfig {
   /** Missing when the file is. */
@@ -32,6 +32,13 @@ export function loadConfig({ path, format, lock }: ConfigFile): LoadedConfig {
     }
     pause(PAUSE_MS);
   }
+}
+
+/** What a config holds. A missing file holds nothing, but a link that leads nowhere is refused. */
+export function loadValues(path: string, format: Format): JsonObject {
+  const { text, value } = loadConfig({ path, format });
+  if (text === undefined) refuseDangling(path);
+  return value;
 }
 
 /** A transaction reads each file again, and mostly finds the very text that its plan has parsed. */

@@ -1,11 +1,12 @@
 // The servers that each agent really has, read from its own files.
 
-import { loadConfig } from "../../host/config_file.ts";
+import { loadValues } from "../../host/config_file.ts";
 import type { Environment } from "../../host/environment.ts";
-import { readText, realPath, refuseDangling } from "../../host/files.ts";
-import type { Format, ServersLayout, Unsupported } from "../../model/adapter.ts";
+import { readText, realPath } from "../../host/files.ts";
+import type { ServersLayout, Unsupported } from "../../model/adapter.ts";
 import { alteredVariables } from "../../model/expansion.ts";
-import { isObject, type Json, type JsonObject, mapValues, sameValue, valueAt } from "../../model/json.ts";
+import { isObject, type Json, type JsonObject, sameValue, valueAt } from "../../model/json.ts";
+import { merged } from "../../model/merged.ts";
 import type { Problem } from "../../model/problem.ts";
 import type { Server } from "../../model/server.ts";
 import type { Target } from "../../model/target.ts";
@@ -83,27 +84,27 @@ function readLayout(reading: Reading): void {
   const { environment: { os }, target: { adapter, name: target }, layout, scope, survey } = reading;
   const { alsoReads = [] } = layout;
   const main = realPath(mainFile(layout));
-  const files = new Map([...alsoReads.map(realPath), main].map((path) => [path, load(path, layout.format)]));
+  const files = new Map([...alsoReads.map(realPath), main].map((path) => [path, loadValues(path, layout.format)]));
   checkFiles(reading, main, files);
   const entries = mergeEntries(reading, files);
   const codec = createCodec(adapter, layout, {
     os,
-    settings: layout.settings ? load(layout.settings, "jsonc") : undefined,
+    settings: layout.settings ? loadValues(layout.settings, "jsonc") : undefined,
   });
-  for (const merged of entries) {
-    const { name, file, entry } = merged;
+  for (const found of entries) {
+    const { name, file, entry } = found;
     // Where files are merged, an entry may only adjust a server that is defined in another scope.
     if (alsoReads.length > 0 && isObject(entry) && !adapter.ownedKeys.some((key) => key in entry)) continue;
     const decoded = codec.decode(name, entry);
     if ("unsupported" in decoded) {
-      reportUndecodable(reading, merged, decoded);
+      reportUndecodable(reading, found, decoded);
       continue;
     }
     const { server, disabled: isOff = false } = decoded;
     const mayBeSse = server.transport === "http" &&
       sameValue(codec.encode(name, server), codec.encode(name, { ...server, transport: "sse" }));
     survey.installed.push({ target, name, file, server, scope, isOff, mayBeSse });
-    if (!isOff) checkEntry(reading, merged, server);
+    if (!isOff) checkEntry(reading, found, server);
   }
 }
 
@@ -114,7 +115,7 @@ function checkFiles(reading: Reading, main: string, files: Map<string, JsonObjec
     report(reading, "warn", { code: "bom", where: main, message, remedy: "Save it as UTF-8 without one." });
   }
   for (const { file, at: wrong } of ignoredPlaces) {
-    for (const [where, value] of file ? [[file, load(realPath(file), format)] as const] : files) {
+    for (const [where, value] of file ? [[file, loadValues(realPath(file), format)] as const] : files) {
       if (Object.keys(valueAt(value, wrong) ?? {}).length === 0) continue;
       const message = `the servers under "${wrong.join(".")}" are never read`;
       const remedy = `Move them under "${at.join(".")}" in ${main}.`;
@@ -126,7 +127,7 @@ function checkFiles(reading: Reading, main: string, files: Map<string, JsonObjec
 /** Of two files, the earlier one overrides the later. */
 function mergeEntries(reading: Reading, files: Map<string, JsonObject>): Merged[] {
   const { layout: { at, alsoAt }, target, survey } = reading;
-  const merged = new Map<string, Merged>();
+  const byName = new Map<string, Merged>();
   for (const [file, value] of [...files].reverse()) {
     for (const keys of alsoAt ? [at, alsoAt] : [at]) {
       const entries = valueAt(value, keys) ?? {};
@@ -138,11 +139,11 @@ function mergeEntries(reading: Reading, files: Map<string, JsonObject>): Merged[
       if (keys === at) survey.sections.push({ target: target.name, file, at, entries });
       for (const [name, entry] of Object.entries(entries)) {
         if (sameValue([...keys, name], alsoAt)) continue;
-        merged.set(name, { name, file, entry: overlay(merged.get(name)?.entry, entry) });
+        byName.set(name, { name, file, entry: merged(byName.get(name)?.entry, entry)! });
       }
     }
   }
-  return [...merged.values()];
+  return [...byName.values()];
 }
 
 function reportUndecodable(reading: Reading, { name, file: where, entry }: Merged, why: Unsupported): void {
@@ -165,17 +166,6 @@ function checkEntry(reading: Reading, { name, file: where, entry }: Merged, serv
     const remedy = "Remove that key, or use the agent's own way to say it.";
     report(reading, "warn", { code: "ignored-key", name, where, message, remedy });
   }
-}
-
-function load(path: string, format: Format): JsonObject {
-  const { text, value } = loadConfig({ path, format });
-  if (text === undefined) refuseDangling(path);
-  return value;
-}
-
-function overlay(weak: Json | undefined, strong: Json): Json {
-  if (!isObject(weak) || !isObject(strong)) return strong;
-  return { ...weak, ...mapValues(strong, (value, key) => overlay(valueAt(weak, [key]), value)) };
 }
 
 /** False for a value that says what would happen anyway, such as `"enabled": true`. */

@@ -1,11 +1,12 @@
 import { join } from "@std/path";
+import { loadValues } from "../../host/config_file.ts";
 import { child } from "../../host/files.ts";
 import type { SkillsLayout, SkillSwitch } from "../../model/adapter.ts";
 import { SKILL_FLAWS, type SkillFlaw } from "../../model/skill_flaws.ts";
 import type { Target } from "../../model/target.ts";
 import { mainFile } from "../../plan/servers/board.ts";
 import { inspectSkill } from "../../plan/skills/front_matter.ts";
-import { hiddenBy, loadSwitchFile } from "../../plan/skills/switches.ts";
+import { hiddenBy } from "../../plan/skills/switches.ts";
 import { type Finding, finding, orReport, type Subject } from "./finding.ts";
 import { createScanner, type FoundSkill, type Scan } from "./skill_scan.ts";
 
@@ -71,7 +72,7 @@ function originalOf({ profile }: Subject, { folder, source, text }: FoundSkill):
 }
 
 function hiddenTest(hide: SkillSwitch): (skill: FoundSkill) => boolean {
-  const isHidden = hiddenBy(loadSwitchFile(mainFile(hide), hide), hide);
+  const isHidden = hiddenBy(loadValues(mainFile(hide), hide.format), hide);
   return ({ name, folder, file, source }) =>
     [file, source].some((path) => isHidden(!hide.byFolder && name || folder, path));
 }

@@ -1,6 +1,7 @@
 // Where an agent merges an account's config over the default one, a switch of agb's there would hide the skill from
 // the account too. The account then gets a switch with the setting that it would have had otherwise.
 
+import { loadValues } from "../../host/config_file.ts";
 import { realPath } from "../../host/files.ts";
 import { isObject, type Json, type JsonObject, sameValue, valueAt } from "../../model/json.ts";
 import { memoize, once } from "../../model/memo.ts";
@@ -11,7 +12,7 @@ import type { SlotRecord } from "../../store/ledger.ts";
 import { type Context, isSelected, warn } from "../board.ts";
 import { splitClaim } from "../judge.ts";
 import { mainFile } from "../servers/board.ts";
-import { loadSwitchFile, type Switch, switchKey, switchPrint } from "./switches.ts";
+import { type Switch, switchKey, switchPrint } from "./switches.ts";
 
 export interface Shown {
   /** The skills that agb hides beneath the account. */
@@ -35,7 +36,7 @@ export function shownIn(context: Context, target: Target): Shown {
   const labels = new Map(lower.flatMap(recordsIn).map(([name, { label }]) => [name, label!]));
 
   /** A file as the plan so far leaves it. */
-  const planned = memoize((path: string) => afterSteps(loadSwitchFile(path, hide), path, plan.steps));
+  const planned = memoize((path: string) => afterSteps(loadValues(path, hide.format), path, plan.steps));
 
   function isIntact(path: string, { label, base }: SlotRecord): boolean {
     const value = valueAt(planned(path), [...at, label!]);
@@ -82,7 +83,7 @@ export function shownIn(context: Context, target: Target): Shown {
       step.op === "edit" && step.path === main && sameValue(step.entries[0].path.slice(0, -1), at);
     const steps = hadOne ? plan.steps.filter(isSwitch) : [];
     if (steps.length === 0) return;
-    const config = loadSwitchFile(main, hide);
+    const config = loadValues(main, hide.format);
     const left = afterSteps(config, main, plan.steps);
     const path = at.map((_, index) => at.slice(0, index + 1)).find((path) => valueAt(left, path) === undefined);
     if (!path) return;

@@ -1,8 +1,7 @@
 // Reading an agent's own switches for hiding skills.
 
 import { hash } from "../../formats/hash.ts";
-import { loadConfig } from "../../host/config_file.ts";
-import { refuseDangling } from "../../host/files.ts";
+import { loadValues } from "../../host/config_file.ts";
 import type { SkillSwitch } from "../../model/adapter.ts";
 import { canonical, isObject, type Json, type JsonObject, mapValues, sameValue, valueAt } from "../../model/json.ts";
 import type { Print } from "../../model/plan.ts";
@@ -26,16 +25,9 @@ export function switchKey(workspace: Workspace, path: string, { at }: SkillSwitc
   return [toPortable(workspace, path), ...at].join(KEY_SEPARATOR);
 }
 
-/** The whole config that holds the switches. */
-export function loadSwitchFile(path: string, { format }: SkillSwitch): JsonObject {
-  const { text, value } = loadConfig({ path, format });
-  if (text === undefined) refuseDangling(path);
-  return value;
-}
-
 /** The object or list of switches. A short form that the agent accepts, but that has no room for one, is refused. */
 export function editableSwitches(path: string, hide: SkillSwitch): Json | undefined {
-  const config = loadSwitchFile(path, hide);
+  const config = loadValues(path, hide.format);
   const fits = (found: Json | undefined, depth: number): boolean =>
     found === undefined || (depth === hide.at.length && "element" in hide ? Array.isArray(found) : isObject(found));
   const misfit = hide.at.findIndex((_, index) => !fits(valueAt(config, hide.at.slice(0, index + 1)), index + 1));
