@@ -5,6 +5,7 @@ import { join } from "@std/path";
 import { Failure, messageOf } from "../model/problem.ts";
 import type { Environment } from "./environment.ts";
 import { findCommand, toolVariables } from "./processes.ts";
+import { readAtMost } from "./streams.ts";
 import { remove } from "./write.ts";
 
 export interface Remote {
@@ -147,19 +148,14 @@ export class Repository {
         },
       }),
     );
-    const chunks: Uint8Array<ArrayBuffer>[] = [];
-    let size = 0;
-    for await (const chunk of child.stdout) {
-      if ((size += chunk.length) > LARGEST_OUTPUT) break;
-      chunks.push(chunk);
-    }
+    const output = await readAtMost(child.stdout, LARGEST_OUTPUT);
     const [{ success }] = await Promise.all([child.status, sent, heard]);
-    if (size > LARGEST_OUTPUT) {
+    if (!output) {
       const message = `what was asked of it is over the limit of ${LARGEST_OUTPUT / 2 ** 20} MB`;
       throw new Failure({ code: "too-large", where: this.remote.label, message, remedy: "Choose a smaller skill." });
     }
     if (!success) throw this.#failure(messages);
-    return new Blob(chunks).bytes();
+    return output;
   }
 
   #spawn(args: string[]): Deno.ChildProcess {
