@@ -11,8 +11,8 @@ const code = await runCli(Deno.args, {
   shipped: SHIPPED,
   program: { executable: Deno.execPath(), script: Deno.build.standalone ? undefined : import.meta.filename },
 });
-// Leaving by itself, Deno would spend 2 ms on further events. But it stores its code cache only while it works on
-// modules, so it is given an empty one first.
+// Leaving by itself, Deno would spend 2 ms on further events, and wait for an open read of standard input. But it
+// stores its code cache only while it works on modules, so it is given an empty one first.
 const emptyModule = "data:text/javascript,";
 await import(emptyModule);
 Deno.exit(code);

@@ -6,7 +6,7 @@ import { portOf, stopSignal } from "../listening.ts";
 
 const SHORTEST_TOKEN = 16;
 
-/** Serves until the client leaves or a signal comes, and then ends the process. */
+/** Serves until the client leaves or a signal comes. */
 export async function run(invocation: Invocation): Promise<number> {
   const { command, flags, session } = invocation;
   const { profile, target: targets = [], server, workdir } = flags;
@@ -16,8 +16,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const http = flags.http ? httpOptions(invocation) : undefined;
 
   await serve(session, { profile, target: targets[0], server, workdir, http, signal: stopSignal() });
-  // A read of standard input cannot be cancelled, and would keep the process alive after a signal.
-  Deno.exit(EXIT.ok);
+  return EXIT.ok;
 }
 
 function httpOptions(invocation: Invocation): ServeOptions["http"] {
