@@ -54,12 +54,16 @@ export function formerSites(
 }
 
 /** Parts a file's path from the keys inside it, in the key of a place. */
-export const KEY_SEPARATOR = " > ";
+const KEY_SEPARATOR = " > ";
+
+export function placeKey(workspace: Workspace, path: string, at: string[]): string {
+  return [toPortable(workspace, path), ...at].join(KEY_SEPARATOR);
+}
 
 /** The key of the place that `key`'s path leads to now. */
 export function presentKey(workspace: Workspace, key: string): string {
   const [path, ...at] = key.split(KEY_SEPARATOR);
-  return [toPortable(workspace, realPath(fromPortable(workspace, path))), ...at].join(KEY_SEPARATOR);
+  return placeKey(workspace, realPath(fromPortable(workspace, path)), at);
 }
 
 /** The state of one kind's source in the shared folder, given whether it was found or why it could not be read. */

@@ -8,9 +8,8 @@ import type { Status } from "../../model/plan.ts";
 import { attempt, Failure } from "../../model/problem.ts";
 import { type Server, variablesOf } from "../../model/server.ts";
 import type { Target } from "../../model/target.ts";
-import { toPortable } from "../../store/workspace.ts";
 import { type Board, type Context, type Library, type Place, warn } from "../board.ts";
-import { formerSites, KEY_SEPARATOR, sitesOf } from "../places.ts";
+import { formerSites, placeKey, sitesOf } from "../places.ts";
 import { lacksFolder, serverBehind } from "./launcher.ts";
 import { type ServerLibrary, serverLibrary } from "./library.ts";
 import { serverPlace, type ServerSite } from "./place.ts";
@@ -27,7 +26,7 @@ export function serverBoard(
   const siteAt = (layout: ServersLayout, named: string, at: string[]): Pick<ServerSite, "key" | "file" | "at"> => {
     // The agent's lock sits beside the path as named, even when that is a link.
     const file = { path: realPath(named), format: layout.format, lock: layout.lock ? `${named}.lock` : undefined };
-    return { key: [toPortable(workspace, file.path), ...at].join(KEY_SEPARATOR), file, at };
+    return { key: placeKey(workspace, file.path, at), file, at };
   };
   const layersOf = new Map<Target, string[]>();
   const sites = sitesOf(context, (target) => {

@@ -9,12 +9,12 @@ import type { Target } from "../../model/target.ts";
 import { type Context, isSelected, type Library, type Place, warn } from "../board.ts";
 import { OFF } from "../decide.ts";
 import { splitClaim } from "../judge.ts";
-import { formerSites, type Site, sitesOf } from "../places.ts";
+import { formerSites, placeKey, type Site, sitesOf } from "../places.ts";
 import { reconcile } from "../reconcile.ts";
 import { mainFile } from "../servers/board.ts";
 import type { SkillLibrary } from "./library.ts";
 import { shownIn, showsAgain } from "./shown.ts";
-import { editableSwitches, fill, type Switch, switchKey, switchPrint } from "./switches.ts";
+import { editableSwitches, fill, type Switch, switchPrint } from "./switches.ts";
 
 type SwitchSite = Site & { path: string };
 
@@ -72,7 +72,7 @@ export function planHidden(context: Context, skills: SkillLibrary, force?: strin
   const sites = sitesOf(context, ({ layout }) => {
     const hide = layout.skills?.hide;
     const path = hide && realPath(mainFile(hide));
-    return path ? [{ key: switchKey(workspace, path, hide), path }] : [];
+    return path ? [{ key: placeKey(workspace, path, hide.at), path }] : [];
   });
   const former = formerSites(context, "switch", sites).filter(({ model }) => model.layout.skills?.hide);
   const upper = sites.filter(({ targets }) => targets.every(({ layout }) => layout.skills!.hide!.beneath));

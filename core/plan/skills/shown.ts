@@ -11,8 +11,9 @@ import type { Target } from "../../model/target.ts";
 import type { SlotRecord } from "../../store/ledger.ts";
 import { type Context, isSelected, warn } from "../board.ts";
 import { splitClaim } from "../judge.ts";
+import { placeKey } from "../places.ts";
 import { mainFile } from "../servers/board.ts";
-import { type Switch, switchKey, switchPrint } from "./switches.ts";
+import { type Switch, switchPrint } from "./switches.ts";
 
 export interface Shown {
   /** The skills that agb hides beneath the account. */
@@ -30,7 +31,7 @@ export function shownIn(context: Context, target: Target): Shown {
   const main = realPath(mainFile(hide));
   const own = [...new Set(hide.files.map(realPath))];
   const lower = [...new Set(beneath!.files.map(realPath))].filter((path) => !own.includes(path));
-  const keyOf = (path: string): string => switchKey(workspace, path, hide);
+  const keyOf = (path: string): string => placeKey(workspace, path, hide.at);
   const recordsIn = (path: string): [string, SlotRecord][] =>
     Object.entries(ledger.slots(keyOf(path))).flatMap(([name, record]) => record?.label ? [[name, record]] : []);
   const labels = new Map(lower.flatMap(recordsIn).map(([name, { label }]) => [name, label!]));

@@ -6,8 +6,6 @@ import type { SkillSwitch } from "../../model/adapter.ts";
 import { canonical, isObject, type Json, type JsonObject, mapValues, sameValue, valueAt } from "../../model/json.ts";
 import type { Print } from "../../model/plan.ts";
 import { Failure } from "../../model/problem.ts";
-import { toPortable, type Workspace } from "../../store/workspace.ts";
-import { KEY_SEPARATOR } from "../places.ts";
 
 export interface Switch {
   /** The name by which the agent knows the skill. */
@@ -18,11 +16,6 @@ export interface Switch {
 
 export function switchPrint(label: string, value: Json): Print {
   return hash(canonical([label, value]));
-}
-
-/** The key of the place that the switches in a file make up. */
-export function switchKey(workspace: Workspace, path: string, { at }: SkillSwitch): string {
-  return [toPortable(workspace, path), ...at].join(KEY_SEPARATOR);
 }
 
 /** The object or list of switches. A short form that the agent accepts, but that has no room for one, is refused. */

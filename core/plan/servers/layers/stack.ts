@@ -8,8 +8,8 @@ import { memoize } from "../../../model/memo.ts";
 import { merged } from "../../../model/merged.ts";
 import type { ConfigFile } from "../../../model/plan.ts";
 import type { Target } from "../../../model/target.ts";
-import { toPortable, type Workspace } from "../../../store/workspace.ts";
-import { KEY_SEPARATOR } from "../../places.ts";
+import { type Workspace } from "../../../store/workspace.ts";
+import { placeKey } from "../../places.ts";
 import { mainFile } from "../board.ts";
 
 /** One map of servers. Its key is that of its place, if the profile has one there. */
@@ -38,7 +38,7 @@ export function stackOf(workspace: Workspace, target: Target): Stack {
   const layersIn = (paths: string[]): Layer[] =>
     paths.flatMap((path) =>
       (alsoAt ? [layout.at, alsoAt] : [layout.at]).map((at) => ({
-        key: [toPortable(workspace, path), ...at].join(KEY_SEPARATOR),
+        key: placeKey(workspace, path, at),
         file: { path, format },
         at,
         content: () => valueAt(load(path), at),
