@@ -1,6 +1,6 @@
 import { dirname, SEPARATOR } from "@std/path";
 import { attempt, Failure, messageOf } from "../model/problem.ts";
-import { child, isInside, listFolder, nearestExisting, statOf } from "./files.ts";
+import { child, isInside, listFolder, nearestExisting, seemsFolder, statOf } from "./files.ts";
 
 const QUIET_MS = 200;
 /** A file that never stops changing must not hold back the sync for ever. */
@@ -14,10 +14,6 @@ export interface Interest {
   isShallow?: boolean;
 }
 
-function isFolder(path: string): boolean {
-  return attempt(() => statOf(path)?.isDirectory) === true;
-}
-
 function pathsIn(folder: string): string[] {
   const entries = attempt(() => listFolder(folder) ?? []);
   return entries instanceof Failure ? [] : entries.map(({ name }) => child(folder, name));
@@ -25,12 +21,12 @@ function pathsIn(folder: string): string[] {
 
 /** The folders to watch with all that is below them, and those to watch alone. */
 function foldersFor(interests: Interest[]): { deep: string[]; flat: string[] } {
-  const folders = interests.filter(({ path }) => isFolder(path));
+  const folders = interests.filter(({ path }) => seemsFolder(path));
   const parents = interests.map(({ path }) => nearestExisting(dirname(path)));
   const shallow = folders.flatMap(({ path, isShallow }) => isShallow ? [path, ...pathsIn(path)] : []);
   return {
     deep: folders.flatMap(({ path, isShallow }) => isShallow ? [] : path),
-    flat: [...new Set([...parents, ...shallow])].filter(isFolder),
+    flat: [...new Set([...parents, ...shallow])].filter(seemsFolder),
   };
 }
 

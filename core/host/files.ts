@@ -3,7 +3,7 @@
 import { SEPARATOR } from "@std/path";
 import { LIMITS } from "../model/limits.ts";
 import { basename, dirname, join } from "../model/paths.ts";
-import { Failure, messageOf, type Problem } from "../model/problem.ts";
+import { attempt, Failure, messageOf, type Problem } from "../model/problem.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -65,6 +65,11 @@ export function statOf(path: string): Deno.FileInfo | undefined {
 
 export function lstatOf(path: string): Deno.FileInfo | undefined {
   return isKnownAbsent(path) ? undefined : unlessAbsent(path, Deno.lstatSync);
+}
+
+/** For a guess, such as an address that may be a path: here alone, an error only means "no". */
+export function seemsFolder(path: string): boolean {
+  return attempt(() => statOf(path)?.isDirectory) === true;
 }
 
 /** Where a link points, as it is written. */

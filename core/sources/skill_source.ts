@@ -3,8 +3,8 @@
 
 import { isAbsolute, join, relative, SEPARATOR, toFileUrl } from "@std/path";
 import { type Environment, expandPath } from "../host/environment.ts";
-import { isInside, statOf } from "../host/files.ts";
-import { attempt, Failure } from "../model/problem.ts";
+import { isInside, seemsFolder, statOf } from "../host/files.ts";
+import { Failure } from "../model/problem.ts";
 
 /** The source, and the name, of the skill that comes with agb. */
 const BUNDLED = "agentbridge";
@@ -58,10 +58,10 @@ function locate(environment: Environment, written: string, hasRef: boolean): Ski
   if (written === BUNDLED) return { kind: "bundled", label: BUNDLED };
   const [, address, ref] = /^([^#]*)(?:#(.+)?)?$/s.exec(written)!;
   const fullPath = (path: string): string => expandPath(environment, environment.cwd, path.replace(/SKILL\.md$/, ""));
-  const found = [written, address].find((path) => path !== "" && isFolder(fullPath(path)));
+  const found = [written, address].find((path) => path !== "" && seemsFolder(fullPath(path)));
   if (found !== undefined) {
     const folder = fullPath(found);
-    const isBare = isFolder(join(folder, "objects")) && statOf(join(folder, "HEAD")) !== undefined;
+    const isBare = seemsFolder(join(folder, "objects")) && statOf(join(folder, "HEAD")) !== undefined;
     if (found === written && !hasRef && !isBare) return { kind: "folder", label: folder };
     return { kind: "git", label: toFileUrl(folder).href, ref: found === written ? undefined : ref };
   }
@@ -120,12 +120,6 @@ export function toStored({ home }: Environment, { kind, label }: SkillSource, ba
 export function fromStored(environment: Environment, stored: string, base: string): SkillSource {
   const kind = kindOfStored(stored)!;
   return { kind, label: kind === "folder" ? expandPath(environment, base, stored) : stored };
-}
-
-/** An address is not a legal path on every system, so an error only means "no". */
-function isFolder(path: string): boolean {
-  const info = attempt(() => statOf(path));
-  return !(info instanceof Failure) && info?.isDirectory === true;
 }
 
 function badSource(message: string, remedy: string): Failure {

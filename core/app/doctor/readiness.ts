@@ -2,7 +2,7 @@
 
 import { resolve } from "@std/path";
 import type { Environment } from "../../host/environment.ts";
-import { statOf } from "../../host/files.ts";
+import { seemsFolder } from "../../host/files.ts";
 import { findCommand } from "../../host/processes.ts";
 import { launchesBridge, usesCredentials } from "../../model/bridge.ts";
 import { expandText, valueOf } from "../../model/expansion.ts";
@@ -67,7 +67,7 @@ function missingProgram(
   if (filled instanceof Failure) return [];
   const [command = "", cwd = "", path] = filled;
   const start = resolve(folder, cwd);
-  if (attempt(() => statOf(start)?.isDirectory) !== true) {
+  if (!seemsFolder(start)) {
     const message = `server "${name}" starts in ${shown(server.cwd ?? [folder], "a folder")}, which does not exist`;
     return [{ code: "missing-folder", message, remedy: 'Create it, or correct "cwd".' }];
   }
