@@ -1,3 +1,4 @@
+import { httpUrl } from "../model/http.ts";
 import type { Environment } from "./environment.ts";
 import { findCommand, toolVariables } from "./processes.ts";
 import { within } from "./timing.ts";
@@ -11,8 +12,8 @@ const PATIENCE_MS = 1000;
 /** Opens an http or https address with the program in `BROWSER`, or the system's. False if that did not work. */
 export async function openInBrowser(environment: Environment, address: string | URL): Promise<boolean> {
   const { os, vars } = environment;
-  const url = URL.parse(address);
-  if (!url || !/^https?:$/.test(url.protocol)) return false;
+  const url = httpUrl(address);
+  if (!url) return false;
   return await launch(environment, [...vars.BROWSER ? [vars.BROWSER] : OPENERS[os], url.href]);
 }
 

@@ -1,6 +1,7 @@
 // Servers as the manifest spells them.
 
 import { toDialect } from "../model/claude_dialect.ts";
+import { HEADER_NAME } from "../model/http.ts";
 import type { JsonObject } from "../model/json.ts";
 import { Failure } from "../model/problem.ts";
 import { parseText, type Server, type Text, text } from "../model/server.ts";
@@ -72,7 +73,7 @@ export function findMistake(server: Server): Mistake | undefined {
     return { key: "url", mistake: "must start with http:// or https://" };
   }
   const isBroken = ([name, value]: [string, Text]): boolean =>
-    !/^[\w!#$%&'*+.^`|~-]+$/.test(name) || value.some((piece) => typeof piece === "string" && /[\r\n]/.test(piece));
+    !HEADER_NAME.test(name) || value.some((piece) => typeof piece === "string" && /[\r\n]/.test(piece));
   if (Object.entries(server.headers).some(isBroken)) {
     return { key: "headers", mistake: "has a name that HTTP does not allow, or a value with a line break" };
   }

@@ -4,6 +4,7 @@ import { sha256 } from "../../formats/sha256.ts";
 import { shellWord } from "../../formats/shell.ts";
 import type { UpstreamConfig } from "../../model/bridge.ts";
 import { expandText } from "../../model/expansion.ts";
+import { httpUrl } from "../../model/http.ts";
 import { Failure } from "../../model/problem.ts";
 import { formatText, type Text } from "../../model/server.ts";
 import type { CredentialStore } from "../../store/credentials.ts";
@@ -51,8 +52,8 @@ function bindingOf(workspace: Workspace, upstream: UpstreamConfig): string {
 
 /** A remote server's address, with its variables filled in. */
 export function addressOf({ workspace, upstream: { name, server } }: Pick<Account, "workspace" | "upstream">): URL {
-  const url = server.transport === "stdio" ? null : URL.parse(expandText(workspace.environment.vars, name, server.url));
-  if (url && /^https?:$/.test(url.protocol)) return url;
+  const url = server.transport === "stdio" ? null : httpUrl(expandText(workspace.environment.vars, name, server.url));
+  if (url) return url;
   throw new Failure({ code: "bad-address", message: `"${name}" has no http or https address` });
 }
 

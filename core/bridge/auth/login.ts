@@ -6,6 +6,7 @@ import {
   validateAuthorizationResponseIssuer,
 } from "@modelcontextprotocol/client";
 import { within } from "../../host/timing.ts";
+import { httpUrl } from "../../model/http.ts";
 import { Failure } from "../../model/problem.ts";
 import { type Login, ownedBy } from "../../store/credentials_format.ts";
 import { type Account, changeLogin, commandFor, findLogin, needsLogin, requireSecrets } from "./account.ts";
@@ -67,7 +68,7 @@ async function authorize(account: Account, invite: Invite): Promise<Login> {
     scope,
     state,
   });
-  if (!/^https?:$/.test(url.protocol)) throw new Error("its login page is not at an http or https address");
+  if (!httpUrl(url)) throw new Error("its login page is not at an http or https address");
   await invite({ url, scope, offer });
   const grant = readGrant(await awaitAnswer(account, callback), authority);
   const askedAt = Date.now();

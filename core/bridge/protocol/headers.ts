@@ -1,5 +1,6 @@
 // In the modern era, HTTP headers repeat parts of a request so that routers need not read its body.
 
+import { HEADER_NAME } from "../../model/http.ts";
 import { isObject, type Json, type JsonObject, valueAt } from "../../model/json.ts";
 
 /** An argument that a tool's schema marks with `x-mcp-header`. */
@@ -7,7 +8,6 @@ export type Mirror = { path: string[]; header: string };
 
 const MARK = "x-mcp-header";
 const ENCODED = /^=\?base64\?(.*)\?=$/s;
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const DATA_KEYWORDS = ["const", "default", "enum", "examples"];
 
 /** The text that a header's value stands for, or nothing if its encoding is broken. */

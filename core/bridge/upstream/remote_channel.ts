@@ -8,6 +8,7 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { within } from "../../host/timing.ts";
+import { httpUrl } from "../../model/http.ts";
 import { Failure } from "../../model/problem.ts";
 import type { Fetch, UpstreamCredentials } from "../auth/mod.ts";
 import { IdTable } from "../protocol/id_table.ts";
@@ -25,8 +26,8 @@ type Options = { requestInit: RequestInit; authProvider: UpstreamCredentials["au
 /** A channel to a server's address. */
 export function openRemote(remote: Remote, events: ChannelEvents): Channel {
   const { name, address: { transport, url: written, headers }, credentials } = remote;
-  const url = URL.parse(written);
-  if (!url || !/^https?:$/.test(url.protocol)) {
+  const url = httpUrl(written);
+  if (!url) {
     const remedy = 'Correct the server\'s "url".';
     throw new Failure({ code: "bad-address", message: `"${name}" has no http or https address`, remedy });
   }
