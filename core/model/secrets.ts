@@ -4,8 +4,6 @@ import { AUTH_SCHEME, HOLE, isHarmless, isSecretName } from "./harmless.ts";
 import { mapValues } from "./json.ts";
 import { formatText, type Server, type Text } from "./server.ts";
 
-export { isHarmless };
-
 /** A value of a server that may be a credential. */
 export interface Suspect {
   field: "command" | "args" | "env" | "cwd" | "url" | "headers";

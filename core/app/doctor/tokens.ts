@@ -3,9 +3,9 @@
 import { readUserJson } from "../../formats/read.ts";
 import { readText, realPath } from "../../host/files.ts";
 import { type Tracking, trackingOf } from "../../host/git_tracking.ts";
+import { isHarmless } from "../../model/harmless.ts";
 import { isObject, type Json } from "../../model/json.ts";
 import { attempt, Failure } from "../../model/problem.ts";
-import { isHarmless } from "../../model/secrets.ts";
 import type { Section } from "./entries.ts";
 import { type Finding, finding, type Level, type Subject } from "./finding.ts";
 

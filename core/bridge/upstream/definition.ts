@@ -4,8 +4,9 @@ import type { Launch } from "../../host/children.ts";
 import type { Environment } from "../../host/environment.ts";
 import type { UpstreamConfig } from "../../model/bridge.ts";
 import { expandText, isWithheld, requireVariables, valueOf } from "../../model/expansion.ts";
+import { isHarmless } from "../../model/harmless.ts";
 import { mapValues } from "../../model/json.ts";
-import { isHarmless, suspectsOf } from "../../model/secrets.ts";
+import { suspectsOf } from "../../model/secrets.ts";
 import { formatText, type Server, type Text, variablesOf } from "../../model/server.ts";
 
 export type Address = { transport: "http" | "sse"; url: string; headers: Record<string, string> };
