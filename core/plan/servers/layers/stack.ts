@@ -8,7 +8,7 @@ import { memoize } from "../../../model/memo.ts";
 import { merged } from "../../../model/merged.ts";
 import type { ConfigFile } from "../../../model/plan.ts";
 import type { Target } from "../../../model/target.ts";
-import { type Workspace } from "../../../store/workspace.ts";
+import type { Workspace } from "../../../store/workspace.ts";
 import { placeKey } from "../../places.ts";
 import { mainFile } from "../board.ts";
 
